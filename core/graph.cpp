@@ -1,0 +1,50 @@
+#include "core/graph.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace gda {
+
+Graph::Graph(int nodes, std::span<const Edge> edges) : adjacency_{nodes, nodes, std::vector<int>(nodes + 1)} {
+  auto& offsets = adjacency_.offsets;
+  auto& indices = adjacency_.indices;
+  for (const auto [source, target] : edges) {
+    if (source == target) continue;
+    ++offsets[source + 1];
+    ++offsets[target + 1];
+  }
+  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+
+  indices.resize(offsets.back());
+  std::vector<int> next = offsets;
+  for (const auto [source, target] : edges) {
+    if (source == target) continue;
+    indices[next[source]++] = target;
+    indices[next[target]++] = source;
+  }
+
+  int kept = 0;
+  for (int node = 0; node < nodes; ++node) {
+    const auto first = indices.begin() + offsets[node];
+    const auto last = indices.begin() + next[node];
+    std::sort(first, last);
+    offsets[node] = kept;
+    for (const int neighbour : std::span(first, std::unique(first, last))) indices[kept++] = neighbour;
+  }
+  offsets[nodes] = kept;
+  indices.resize(kept);
+  indices.shrink_to_fit();
+}
+
+std::vector<Edge> Graph::edges() const {
+  std::vector<Edge> result;
+  result.reserve(edge_count());
+  for (int node = 0; node < node_count(); ++node) {
+    for (const int neighbour : neighbours(node)) {
+      if (node < neighbour) result.push_back({node, neighbour});
+    }
+  }
+  return result;
+}
+
+}  // namespace gda

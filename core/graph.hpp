@@ -1,0 +1,39 @@
+#pragma once
+
+#include <compare>
+#include <span>
+#include <vector>
+
+#include "core/matrix.hpp"
+
+namespace gda {
+
+struct Edge {
+  int source = 0;
+  int target = 0;
+  auto operator<=>(const Edge&) const = default;
+};
+
+// A simple undirected graph.
+class Graph {
+ public:
+  Graph() = default;
+  // Ignores direction, repeats and self loops. Both ends of every edge lie in [0, nodes).
+  Graph(int nodes, std::span<const Edge> edges);
+
+  int node_count() const { return adjacency_.rows; }
+  int edge_count() const { return adjacency_.entries() / 2; }
+  std::span<const int> neighbours(int node) const { return adjacency_.row(node); }
+  int degree(int node) const { return static_cast<int>(neighbours(node).size()); }
+  // A symmetric pattern with sorted rows.
+  const Csr& adjacency() const { return adjacency_; }
+  // Each edge once, with source < target, in ascending order.
+  std::vector<Edge> edges() const;
+
+  bool operator==(const Graph&) const = default;
+
+ private:
+  Csr adjacency_;
+};
+
+}  // namespace gda

@@ -1,0 +1,18 @@
+find_package(doctest REQUIRED)
+
+add_library(gda_test_main OBJECT support/main.cpp)
+target_link_libraries(gda_test_main PUBLIC doctest::doctest)
+
+# gda_add_test(NAME SOURCES ... LIBRARIES ... [REAL_DATA]) builds build/tests/NAME_test.
+# REAL_DATA registers its "real_data" suite as a second test, which is skipped without $GDA_DATA.
+function(gda_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "REAL_DATA" "" "SOURCES;LIBRARIES")
+  add_executable(${name}_test ${arg_SOURCES})
+  target_link_libraries(${name}_test PRIVATE gda_test_main ${arg_LIBRARIES})
+  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  add_test(NAME ${name} COMMAND ${name}_test --test-suite-exclude=real_data)
+  if(arg_REAL_DATA)
+    add_test(NAME ${name}_real_data COMMAND ${name}_test --test-suite=real_data)
+    set_tests_properties(${name}_real_data PROPERTIES SKIP_RETURN_CODE 77)
+  endif()
+endfunction()
