@@ -1,0 +1,41 @@
+// A graph as the kernels see it. One view serves many policies: its edges are tagged with a group and a rank, and
+// each member has a small table of rules, one per group, that says which of them are live.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/graph.hpp"
+#include "core/kernels/spmm.hpp"
+
+namespace gda {
+
+// Self loops are in this group, whose rule stays at its default.
+inline constexpr std::uint16_t kAlwaysLive = 0;
+
+using Rules = std::vector<GroupRule>;
+
+struct GraphView {
+  Csr matrix;  // symmetric, with self loops; its values are 1 / sqrt(degree * degree) with all edges live
+  std::vector<EdgeTag> tags;  // per entry
+  std::vector<std::uint16_t> node_groups;
+  int groups = 1;
+  bool ranked = false;  // whether rules may remove edges by rank
+  bool random = false;  // whether rules may drop edges or mask nodes in training
+};
+
+struct TaggedEdge {
+  Edge ends;
+  EdgeTag tag;
+};
+
+GraphView plain_view(const Graph& graph);
+
+// A ranked, random view. The edges are distinct, and none is a loop.
+GraphView tagged_view(std::span<const TaggedEdge> edges, std::vector<std::uint16_t> node_groups, int groups);
+
+// The cheapest view that gives the same graph as `view` does under these rules alone.
+GraphView specialised(const GraphView& view, const Rules& rules);
+
+}  // namespace gda

@@ -1,0 +1,22 @@
+GDA_LANES void apply(const Copy& kernel, const Member& member, int row, int column) {
+  if (kernel.only_if_improved && !member.state.improved) return;
+  const auto at = place(row, kernel.width, column);
+  store(kernel.input ? load(kernel.input.of(member) + at) : Floats(0.0F), kernel.output.of(member) + at);
+}
+
+GDA_LANES void apply(const Accumulate& kernel, const Member& member, int row, int column) {
+  const auto at = place(row, kernel.width, column);
+  float* total = kernel.total.of(member) + at;
+  store(load(total) + load(kernel.addend.of(member) + at), total);
+}
+
+GDA_LANES void apply(const SumRows& kernel, const Member& member, int row, int column) {
+  const int first = row * SumRows::kFanIn;
+  const int last = first + SumRows::kFanIn < kernel.input_rows ? first + SumRows::kFanIn : kernel.input_rows;
+  Floats sum = 0.0F;
+  for (int source = first; source < last; ++source) {
+    const Floats values = load(kernel.input.of(member) + place(source, kernel.width, column));
+    sum = sum + (kernel.squares ? values * values : values);
+  }
+  store(sum, kernel.output.of(member) + place(row, kernel.width, column));
+}

@@ -1,0 +1,33 @@
+// Moving and summing whole buffers.
+#pragma once
+
+#include "core/kernels/member.hpp"
+
+namespace gda {
+
+// An absent input reads as zeros.
+struct Copy : PerChunk {
+  Input input;
+  Output output;
+  bool only_if_improved = false;
+};
+
+// total += addend
+struct Accumulate : PerChunk {
+  Input addend;
+  Output total;
+};
+
+// Output row r sums input rows [r * kFanIn, (r + 1) * kFanIn), in order. A chain of these is a fixed summation tree.
+struct SumRows : PerChunk {
+  static constexpr int kFanIn = 64;
+  Input input;
+  int input_rows = 0;
+  Output output;
+  bool squares = false;
+};
+
+// The grid of a flat buffer of whole chunks.
+inline PerChunk flat(std::ptrdiff_t floats) { return {static_cast<int>(floats / kChunk), kChunk}; }
+
+}  // namespace gda

@@ -1,0 +1,33 @@
+// A kernel is plain data that says what to compute; a back end decides how.
+#pragma once
+
+#include <cmath>
+#include <variant>
+#include <vector>
+
+#include "core/kernels/activate.hpp"
+#include "core/kernels/adam.hpp"
+#include "core/kernels/buffers.hpp"
+#include "core/kernels/classify.hpp"
+#include "core/kernels/gemm.hpp"
+#include "core/kernels/links.hpp"
+#include "core/kernels/ppo_loss.hpp"
+#include "core/kernels/random.hpp"
+#include "core/kernels/spmm.hpp"
+
+namespace gda {
+
+// The kernels that need no schedule of their own.
+using MapKernel = std::variant<Tick, FillUniform, Copy, Accumulate, SumRows, Activate, ActivateBackward, Adam,
+                               ClipGradients, CrossEntropy, Classify, TrackBest, SampleGaussian, SampleGaussianBackward,
+                               PairLogits, PositiveLinkLoss, NegativeLinkLoss, PpoPolicyLoss, PpoValueLoss>;
+
+using Kernel = std::variant<MapKernel, Spmm, DegreeScales, Gemm>;
+using Kernels = std::vector<Kernel>;
+
+inline Kernels operator+(Kernels first, const Kernels& then) {
+  first.insert(first.end(), then.begin(), then.end());
+  return first;
+}
+
+}  // namespace gda

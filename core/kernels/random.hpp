@@ -1,0 +1,26 @@
+// Randomness inside kernels is a hash of (step key, stream, counter): nothing is stored, the backward pass redraws
+// what the forward pass drew, and all devices draw alike. Philox makes each step's key from the member's seed.
+#pragma once
+
+#include <Random123/philox.h>
+
+#include "core/kernels/member.hpp"
+
+namespace gda {
+
+inline constexpr std::uint32_t kEdgeStream = 0;
+inline constexpr std::uint32_t kNodeStream = 1;
+inline constexpr std::uint32_t kFirstFreeStream = 2;
+
+// Begins a step: counts it, and sets its key and Adam's bias corrections.
+struct Tick : PerRow {};
+
+// Fills the first `columns` of each row uniformly in [-bound, bound), from the member's seed, and zeroes the padding.
+struct FillUniform : PerChunk {
+  Output output;
+  int columns = 0;
+  float bound = 0;
+  std::uint32_t stream = 0;
+};
+
+}  // namespace gda

@@ -1,0 +1,87 @@
+// input * weights, for sparse features and for dense values.
+#include "core/tape/lowering.hpp"
+#include "core/tape/ops.hpp"
+#include "core/tape/sources.hpp"
+
+namespace gda {
+namespace {
+
+class Projection : public Op {
+ public:
+  using Op::Op;
+  bool repeats(const Op& /*earlier*/) const override { return true; }
+  bool applies_finish() const override { return true; }
+};
+
+class SparseProjection final : public Projection {
+ public:
+  SparseProjection(const OpSpec& description, const Csr& features) : Projection(description), features_(features) {}
+
+  void forward(Lowering& lowering, Value self) const override {
+    Spmm kernel = product(lowering, select_rows(features_, lowering.nodes(self)), lowering.weights(spec.weights));
+    kernel.output = lowering.output(self);
+    kernel.epilogue = lowering.epilogue(self);
+    lowering.emit(kernel);
+  }
+
+  void backward(Lowering& lowering, Value self) const override {
+    Spmm kernel =
+        product(lowering, transposed(select_rows(features_, lowering.gradient_nodes(self))), lowering.gradient(self));
+    if (const auto target = lowering.take_update(spec.weights)) {
+      kernel.adam = *target;
+    } else {
+      kernel.output = lowering.gradient_for(spec.weights);
+    }
+    lowering.emit(kernel);
+  }
+
+ private:
+  Spmm product(Lowering& lowering, const Csr& matrix, Input input) const {
+    return {.matrix = lowering.population().share_pattern(matrix),
+            .width = padded(spec.columns),
+            .input = input,
+            .weights = {lowering.population().share(matrix.values)}};
+  }
+
+  const Csr& features_;
+};
+
+class DenseProjection final : public Projection {
+ public:
+  using Projection::Projection;
+
+  void forward(Lowering& lowering, Value self) const override {
+    const PerChunk grid = lowering.grid(self);
+    const Output output = lowering.output(self);
+    lowering.emit(Gemm{grid.rows, grid.width, lowering.width(spec.input), lowering.value(spec.input),
+                       lowering.weights(spec.weights), output});
+    if (spec.finish != Finish{}) lowering.emit(Activate{grid, output, lowering.epilogue(self), output});
+  }
+
+  void backward(Lowering& lowering, Value self) const override {
+    const auto [rows, width] = lowering.gradient_grid(self);
+    const int input_width = lowering.width(spec.input);
+    lowering.emit(Gemm{input_width, width, rows, lowering.value(spec.input), lowering.gradient(self),
+                       lowering.gradient_for(spec.weights), Transpose::kLeft});
+    if (!lowering.has_gradient(spec.input)) return;
+    lowering.emit(Gemm{rows, input_width, width, lowering.gradient(self), lowering.weights(spec.weights),
+                       lowering.gradient_for(spec.input), Transpose::kRight});
+  }
+};
+
+}  // namespace
+
+Value project(Tape& tape, Value input, const Parameter& weights, const Finish& finish) {
+  ensure(tape.spec(input).columns == weights.rows, "weights have a row for each column of their input");
+  const OpSpec spec{.nodes = tape.spec(input).nodes,
+                    .columns = weights.columns,
+                    .input = input,
+                    .weights = weights,
+                    .finish = finish};
+  if (const auto* sparse = std::get_if<Csr>(features_of(tape, input))) {
+    return tape.record(std::make_unique<SparseProjection>(spec, *sparse));
+  }
+  return tape.record(std::make_unique<DenseProjection>(spec));
+}
+
+}  // namespace gda
