@@ -26,7 +26,13 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 
+if(GDA_CUDA)
+  include(cmake/Cuda.cmake)
+endif()
+
 add_subdirectory(core)
+add_subdirectory(cpu)
+add_subdirectory(cuda)
 
 if(GDA_TESTS)
   enable_testing()

@@ -16,3 +16,5 @@ function(gda_add_test name)
     set_tests_properties(${name}_real_data PROPERTIES SKIP_RETURN_CODE 77)
   endif()
 endfunction()
+
+add_subdirectory(emulator)

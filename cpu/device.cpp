@@ -1,0 +1,111 @@
+// Each thread takes a member and runs all its kernels, so the model stays in that core's cache. When there are fewer
+// members than threads, the spare threads share the rows of each kernel.
+#include "cpu/device.hpp"
+
+#include <fmt/core.h>
+#include <hwy/highway.h>
+#include <tbb/global_control.h>
+#include <tbb/info.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+
+#include "cpu/kernels.hpp"
+
+namespace gda {
+namespace {
+
+void copy_runs(std::byte* to, std::size_t to_stride, const std::byte* from, std::size_t from_stride,
+               Transfer transfer) {
+  for (int run = 0; run < transfer.count; ++run)
+    std::copy_n(from + run * from_stride, transfer.bytes, to + run * to_stride);
+}
+
+void run_member(std::span<const Replay> replays, const cpu::Worker& worker) {
+  [[maybe_unused]] const cpu::FlushDenormals flush;
+  for (const auto [program, times] : replays) {
+    for (int time = 0; time < times; ++time) {
+      for (const Kernel& kernel : program->kernels())
+        std::visit([&](const auto& one) { cpu::run(one, worker); }, kernel);
+    }
+  }
+}
+
+class Cpu final : public Device {
+ public:
+  explicit Cpu(int threads) : threads_(threads), arena_(threads) {
+    // oneTBB otherwise stops at the number of cores, with a warning.
+    if (threads > tbb::info::default_concurrency()) {
+      more_than_cores_ = std::make_unique<tbb::global_control>(tbb::global_control::max_allowed_parallelism, threads);
+    }
+  }
+
+  std::string name() const override {
+    const std::int64_t targets = hwy::SupportedTargets() & HWY_TARGETS;
+    return fmt::format("cpu ({}, {} thread{})", hwy::TargetName(targets & -targets), threads_,
+                       threads_ == 1 ? "" : "s");
+  }
+
+  std::size_t memory_bytes() const override {
+    return static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  }
+
+  Capacity capacity(int wanted, std::size_t member_bytes) const override {
+    // Members far larger than any cache gain nothing from running side by side.
+    constexpr std::size_t kBytesPerThread = std::size_t{128} << 20;
+    const std::size_t budget = std::min(memory_bytes() / 4, kBytesPerThread * threads_);
+    return {static_cast<int>(std::clamp<std::size_t>(budget / member_bytes, 1, std::min(wanted, threads_)))};
+  }
+
+  std::shared_ptr<std::byte> allocate(std::size_t bytes) override {
+    // calloc leaves pages unmapped until they are touched, and a fused update never touches its gradient's.
+    constexpr std::size_t kAlignment = kChunk * sizeof(float);
+    std::size_t space = bytes + kAlignment;
+    void* start = std::calloc(space, 1);
+    if (start == nullptr) throw std::bad_alloc();
+    const std::shared_ptr<void> owner(start, std::free);
+    return {owner, static_cast<std::byte*>(std::align(kAlignment, bytes, start, space))};
+  }
+
+  void upload(std::byte* to, const std::byte* from, Transfer transfer) override {
+    copy_runs(to, transfer.stride, from, transfer.bytes, transfer);
+  }
+  void download(std::byte* to, const std::byte* from, Transfer transfer) override {
+    copy_runs(to, transfer.bytes, from, transfer.stride, transfer);
+  }
+
+  std::unique_ptr<Program> compile(Kernels kernels) override { return std::make_unique<Program>(std::move(kernels)); }
+
+  void run(std::span<const Replay> replays, Members members) override {
+    arena_.execute([&] {
+      tbb::parallel_for(0, members.count, [&](int member) {
+        // Isolated, so that a thread waiting for help does not start another member and overwrite its own buffers.
+        tbb::this_task_arena::isolate(
+            [&] { run_member(replays, {members.base + member * members.stride, members.count < threads_}); });
+      });
+    });
+  }
+
+  void wait() override {}
+
+  std::vector<ScoredPair> top_pairs(const Matrix& embeddings, const Csr& excluded, int count) override {
+    return arena_.execute([&] { return cpu::top_pairs(embeddings, excluded, count); });
+  }
+
+ private:
+  int threads_;
+  std::unique_ptr<tbb::global_control> more_than_cores_;
+  tbb::task_arena arena_;
+};
+
+}  // namespace
+
+std::unique_ptr<Device> open_cpu(int threads) {
+  return std::make_unique<Cpu>(threads > 0 ? threads : tbb::info::default_concurrency());
+}
+
+}  // namespace gda
