@@ -33,6 +33,7 @@ endif()
 add_subdirectory(core)
 add_subdirectory(cpu)
 add_subdirectory(cuda)
+add_subdirectory(datasets)
 
 if(GDA_TESTS)
   enable_testing()

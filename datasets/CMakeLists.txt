@@ -1,0 +1,13 @@
+find_package(FastFloat REQUIRED)
+find_package(LibArchive REQUIRED)
+find_package(ZLIB REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+find_library(MATIO_LIBRARY matio REQUIRED)
+
+add_library(gda_datasets STATIC
+  array.cpp component.cpp csv.cpp csv_graph.cpp csv_numbers.cpp edges.cpp input.cpp labels.cpp load.cpp
+  mat.cpp mat_check.cpp npz.cpp npz_graph.cpp pickle.cpp planetoid.cpp split.cpp validate.cpp)
+target_link_libraries(gda_datasets
+  PUBLIC gda_core
+  PRIVATE FastFloat::fast_float LibArchive::LibArchive nlohmann_json::nlohmann_json ZLIB::ZLIB
+          ${CSV_LIBRARY} ${MATIO_LIBRARY})

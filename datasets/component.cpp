@@ -1,0 +1,62 @@
+#include "datasets/component.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "datasets/input.hpp"
+
+namespace gda {
+namespace {
+
+std::vector<int> largest_component(const Graph& graph) {
+  std::vector<bool> reached(graph.node_count());
+  std::vector<int> largest;
+  for (int root = 0; root < graph.node_count(); ++root) {
+    if (reached[root]) continue;
+    reached[root] = true;
+    std::vector<int> component{root};
+    for (std::size_t next = 0; next < component.size(); ++next) {
+      for (const int neighbour : graph.neighbours(component[next])) {
+        if (!reached[neighbour]) component.push_back(neighbour);
+        reached[neighbour] = true;
+      }
+    }
+    if (component.size() > largest.size()) largest = std::move(component);
+  }
+  std::ranges::sort(largest);
+  return largest;
+}
+
+}  // namespace
+
+void keep_largest_component(Dataset& dataset) {
+  constexpr int kDropped = -1;
+  const int nodes = dataset.graph.node_count();
+  const std::vector<int> kept = largest_component(dataset.graph);
+  if (std::ssize(kept) == nodes) return;
+
+  std::vector<int> renumbered(nodes, kDropped);
+  std::vector<int> labels;
+  std::vector<std::string> ids;
+  for (const int node : kept) {
+    renumbered[node] = static_cast<int>(labels.size());
+    labels.push_back(dataset.labels[node]);
+    ids.push_back(dataset.node_id(node));
+  }
+  std::vector<Edge> edges = dataset.graph.edges();
+  for (Edge& edge : edges) edge = {renumbered[edge.source], renumbered[edge.target]};
+  std::erase(edges, Edge{kDropped, kDropped});
+  for (auto* part : {&dataset.split.train, &dataset.split.val, &dataset.split.test}) {
+    for (int& node : *part) node = renumbered[node];
+    std::erase(*part, kDropped);
+  }
+
+  dataset.graph = Graph(static_cast<int>(kept.size()), edges);
+  std::visit([&](auto& features) { features = select_rows(features, kept); }, dataset.features);
+  dataset.labels = std::move(labels);
+  dataset.node_ids = std::move(ids);
+  dataset.notes.push_back(fmt::format("Kept the largest component: {} of {} nodes.", kept.size(), nodes));
+}
+
+}  // namespace gda

@@ -1,0 +1,57 @@
+#include "datasets/edges.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace gda {
+
+Graph simple_graph(std::string_view origin, int nodes, std::span<const Edge> edges, Notes& notes) {
+  if (edges.size() > kMaxEdges) refuse(origin, "lists {} edges, and the limit is {}", edges.size(), kMaxEdges);
+  for (const auto [source, target] : edges) {
+    if (std::min(source, target) < 0 || std::max(source, target) >= nodes) {
+      refuse(origin, "has an edge from {} to {}, but nodes are numbered 0 to {}", source, target, nodes - 1);
+    }
+  }
+  Graph graph(nodes, edges);
+
+  int loops = 0;
+  int repeats = 0;
+  std::vector<bool> is_listed(graph.adjacency().entries());
+  for (const auto [source, target] : edges) {
+    if (source == target) {
+      ++loops;
+      continue;
+    }
+    const auto row = graph.neighbours(source);
+    const auto entry = graph.adjacency().offsets[source] + (std::ranges::lower_bound(row, target) - row.begin());
+    if (is_listed[entry]) ++repeats;
+    is_listed[entry] = true;
+  }
+  const auto one_way = std::ssize(is_listed) - (std::ssize(edges) - loops - repeats);
+  if (loops > 0) notes.push_back(fmt::format("Dropped {}.", counted(loops, "self loop")));
+  if (repeats > 0) notes.push_back(fmt::format("Merged {}.", counted(repeats, "repeated edge")));
+  if (one_way > 0) notes.push_back(fmt::format("Read {} as undirected.", counted(one_way, "one-way edge")));
+  return graph;
+}
+
+Graph simple_graph(std::string_view origin, int nodes, const Csr& adjacency, Notes& notes) {
+  if (adjacency.rows != nodes || adjacency.columns != nodes) {
+    refuse(origin, "is a {} x {} matrix, but the data has {}", adjacency.rows, adjacency.columns,
+           counted(nodes, "node"));
+  }
+  if (!std::ranges::all_of(adjacency.values, [](float weight) { return std::isfinite(weight); })) {
+    refuse(origin, "has an edge weight that is not finite; store 1 for an edge and 0 for none");
+  }
+  if (std::ranges::any_of(adjacency.values, [](float weight) { return weight != 1; })) {
+    notes.emplace_back("Ignored the edge weights.");
+  }
+  std::vector<Edge> edges;
+  edges.reserve(adjacency.entries());
+  for (int source = 0; source < nodes; ++source) {
+    for (const int target : adjacency.row(source)) edges.push_back({source, target});
+  }
+  return simple_graph(origin, nodes, edges, notes);
+}
+
+}  // namespace gda

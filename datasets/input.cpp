@@ -1,0 +1,74 @@
+#include "datasets/input.hpp"
+
+#include <fast_float/fast_float.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+
+namespace gda {
+
+namespace fs = std::filesystem;
+
+std::string read_file(const fs::path& file) {
+  std::error_code error;
+  const auto size = fs::file_size(file, error);
+  if (error) refuse(file.string(), "cannot be read as a file ({})", error.message());
+  std::string bytes(size, '\0');
+  if (!std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
+    refuse(file.string(), "cannot be read; check its permissions");
+  }
+  return bytes;
+}
+
+std::vector<fs::path> files_in(const fs::path& folder) {
+  std::error_code error;
+  std::vector<fs::path> files;
+  for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, error)) {
+    const auto name = entry.path().filename();
+    // Hidden files, such as the `._name` twins that macOS leaves, are never the data.
+    if (!name.string().starts_with('.')) files.push_back(folder / name);
+  }
+  if (error) refuse(folder.string(), "cannot be listed ({})", error.message());
+  std::ranges::sort(files);
+  return files;
+}
+
+std::optional<double> parse_number(std::string_view text, char decimal_mark) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  const char* last = text.data() + text.size();
+  const fast_float::parse_options options(fast_float::general, decimal_mark);
+  double value = 0;
+  const auto [end, error] = fast_float::from_chars_advanced(text.data(), last, value, options);
+  if (error != std::errc() || end != last || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& letter : result) {
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  }
+  return result;
+}
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t kLength = 60;
+  return fmt::format("{:?}{}", text.substr(0, kLength), text.size() > kLength ? "..." : "");
+}
+
+std::string listed(const std::vector<std::string>& texts) {
+  constexpr std::size_t kShown = 8;
+  std::string result;
+  for (std::size_t index = 0; index < std::min(texts.size(), kShown); ++index) {
+    result += (index == 0 ? "" : ", ") + excerpt(texts[index]);
+  }
+  return texts.size() > kShown ? fmt::format("{} and {} more", result, texts.size() - kShown) : result;
+}
+
+}  // namespace gda

@@ -1,0 +1,128 @@
+#include "datasets/npz.hpp"
+
+#include <archive.h>
+#include <archive_entry.h>
+
+#include <charconv>
+#include <cstdint>
+#include <memory>
+
+#include "datasets/input.hpp"
+
+namespace gda {
+namespace {
+
+constexpr std::string_view kMagic = "\x93NUMPY";
+constexpr std::string_view kSuffix = ".npy";
+
+std::string_view between(std::string_view text, std::string_view opening, char closing) {
+  const auto start = text.find(opening);
+  if (start == std::string_view::npos) return {};
+  text.remove_prefix(start + opening.size());
+  return text.substr(0, text.find(closing));
+}
+
+// After the magic come two version bytes, the header's length, and the header: a Python dict ending in a line feed.
+Array parse_npy(const std::string& origin, std::string_view bytes) {
+  const auto start = bytes.find("{'", kMagic.size());
+  const auto end = bytes.find('\n', start);
+  if (!bytes.starts_with(kMagic) || end == std::string_view::npos) refuse(origin, "is not a NumPy array");
+  const std::string_view header = bytes.substr(start, end - start);
+  Array array{.origin = origin,
+              .type = std::string(between(header, "'descr': '", '\'')),
+              .column_major = between(header, "'fortran_order': ", ',') == "True",
+              .bytes = bytes.substr(end + 1)};
+  const std::string_view shape = between(header, "'shape': (", ')');
+  for (auto at = shape.find_first_not_of(' '); at != std::string_view::npos;) {
+    const auto [next, error] = std::from_chars(&shape[at], shape.data() + shape.size(), array.shape.emplace_back());
+    if (error != std::errc()) refuse(origin, "has the unreadable shape {}", excerpt(shape));
+    at = shape.find_first_not_of("L, ", next - shape.data());  // Python 2 wrote 5L
+  }
+  return array;
+}
+
+std::string npy_bytes(const Matrix& matrix) {
+  constexpr int kHeaderSize = 118;  // so that the values start at byte 128, aligned as NumPy asks
+  const std::string header =
+      fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}", matrix.rows, matrix.columns);
+  std::string bytes = fmt::format("{}\1{:c}{:c}{:c}{:{}}\n", kMagic, 0, kHeaderSize, 0, header, kHeaderSize - 1);
+  return bytes.append(reinterpret_cast<const char*>(matrix.values.data()), matrix.values.size() * sizeof(float));
+}
+
+la_ssize_t append_to_string(archive* /*zip*/, void* text, const void* bytes, std::size_t size) {
+  static_cast<std::string*>(text)->append(static_cast<const char*>(bytes), size);
+  return static_cast<la_ssize_t>(size);
+}
+
+}  // namespace
+
+Npz::Npz(const std::filesystem::path& file) : origin_(file.string()) {
+  const std::string zipped = read_file(file);
+  const std::unique_ptr<archive, decltype(&archive_read_free)> zip(archive_read_new(), archive_read_free);
+  const auto require = [&](bool succeeded) {
+    if (succeeded) return;
+    const char* cause = archive_error_string(zip.get());
+    refuse(origin_, "is cut short, damaged or not an npz file ({}); get a fresh copy",
+           excerpt(cause == nullptr ? "bad zip entry" : cause));
+  };
+  // Only the seeking reader needs the directory at the archive's end, and so notices any truncation.
+  archive_read_support_format_zip_seekable(zip.get());
+  require(archive_read_open_memory(zip.get(), zipped.data(), zipped.size()) == ARCHIVE_OK);
+
+  std::string block(1 << 16, '\0');
+  archive_entry* entry = nullptr;
+  for (int status = 0; (status = archive_read_next_header(zip.get(), &entry)) != ARCHIVE_EOF;) {
+    require(status == ARCHIVE_OK && archive_entry_pathname(entry) != nullptr);
+    std::string name = archive_entry_pathname(entry);
+    const bool is_array = name.ends_with(kSuffix);
+    if (is_array) name.resize(name.size() - kSuffix.size());
+    if (contains(name)) refuse(origin_, "holds {} twice; save it again", excerpt(name));
+    // Growing with the bytes that arrive leaves a false size in a header nothing to allocate.
+    std::string& bytes = members_[name].bytes;
+    while (const la_ssize_t size = archive_read_data(zip.get(), block.data(), block.size())) {
+      require(size > 0);
+      const bool is_first_block = bytes.empty();
+      bytes.append(block, 0, size);
+      // Refuses an oversized array before unpacking it.
+      if (is_array && is_first_block) parse_npy(fmt::format("{}, array {}", origin_, excerpt(name)), bytes).size();
+    }
+  }
+}
+
+Array Npz::array(const std::string& name) {
+  if (!contains(name)) refuse(origin_, "has no array {}; its other arrays are [{}]", name, listed(unread()));
+  Member& member = members_.at(name);
+  member.was_read = true;
+  return parse_npy(fmt::format("{}, array {}", origin_, excerpt(name)), member.bytes);
+}
+
+std::vector<std::string> Npz::unread() const {
+  std::vector<std::string> names;
+  for (const auto& [name, member] : members_) {
+    if (!member.was_read) names.push_back(name);
+  }
+  return names;
+}
+
+std::string npz_bytes(const std::vector<std::pair<std::string, Matrix>>& arrays) {
+  std::string zipped;
+  const std::unique_ptr<archive, decltype(&archive_write_free)> zip(archive_write_new(), archive_write_free);
+  archive_write_set_format_zip(zip.get());
+  archive_write_zip_set_compression_store(zip.get());
+  archive_write_set_bytes_per_block(zip.get(), 0);
+  ensure(archive_write_open(zip.get(), &zipped, nullptr, append_to_string, nullptr) == ARCHIVE_OK, "a zip opens");
+  for (const auto& [name, matrix] : arrays) {
+    const std::string bytes = npy_bytes(matrix);
+    const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(), archive_entry_free);
+    archive_entry_set_pathname(entry.get(), fmt::format("{}{}", name, kSuffix).c_str());
+    archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
+    archive_entry_set_size(entry.get(), std::ssize(bytes));
+    ensure(archive_write_header(zip.get(), entry.get()) == ARCHIVE_OK &&
+               archive_write_data(zip.get(), bytes.data(), bytes.size()) == std::ssize(bytes),
+           "a zip takes an array");
+  }
+  ensure(archive_write_close(zip.get()) == ARCHIVE_OK, "a zip closes");
+  return zipped;
+}
+
+}  // namespace gda

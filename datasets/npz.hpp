@@ -1,0 +1,40 @@
+// NumPy's .npz: a zip archive of .npy arrays.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/matrix.hpp"
+#include "datasets/array.hpp"
+
+namespace gda {
+
+// Reads and checksums the whole file at once. Pickled objects in it are never decoded.
+class Npz {
+ public:
+  explicit Npz(const std::filesystem::path& file);
+
+  bool contains(const std::string& name) const { return members_.contains(name); }
+  // Valid while this object lives.
+  Array array(const std::string& name);
+  Matrix matrix(const std::string& name) { return array(name).matrix(); }
+  // The names that array() has not been asked for.
+  std::vector<std::string> unread() const;
+
+ private:
+  struct Member {
+    std::string bytes;
+    bool was_read = false;
+  };
+
+  std::string origin_;
+  std::map<std::string, Member> members_;
+};
+
+// Uncompressed float32 arrays, with no time or owner recorded: equal arrays give equal bytes.
+std::string npz_bytes(const std::vector<std::pair<std::string, Matrix>>& arrays);
+
+}  // namespace gda
