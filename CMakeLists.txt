@@ -34,6 +34,7 @@ add_subdirectory(core)
 add_subdirectory(cpu)
 add_subdirectory(cuda)
 add_subdirectory(datasets)
+add_subdirectory(augment/communities)
 
 if(GDA_TESTS)
   enable_testing()

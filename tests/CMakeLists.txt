@@ -18,3 +18,4 @@ function(gda_add_test name)
 endfunction()
 
 add_subdirectory(emulator)
+add_subdirectory(communities)
