@@ -1,5 +1,6 @@
 find_package(FastFloat REQUIRED)
 find_package(LibArchive REQUIRED)
+find_package(tsl-robin-map REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(MATIO_LIBRARY matio REQUIRED)
@@ -9,5 +10,5 @@ add_library(gda_datasets STATIC
   mat.cpp mat_check.cpp npz.cpp npz_graph.cpp pickle.cpp planetoid.cpp split.cpp validate.cpp)
 target_link_libraries(gda_datasets
   PUBLIC gda_core
-  PRIVATE FastFloat::fast_float LibArchive::LibArchive nlohmann_json::nlohmann_json ZLIB::ZLIB
+  PRIVATE FastFloat::fast_float LibArchive::LibArchive nlohmann_json::nlohmann_json tsl::robin_map ZLIB::ZLIB
           ${CSV_LIBRARY} ${MATIO_LIBRARY})

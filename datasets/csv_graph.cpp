@@ -1,6 +1,9 @@
 // A user's own graph: a table of nodes and a table of edges.
+#include <tsl/robin_map.h>
+
+#include <algorithm>
+#include <cstring>
 #include <string>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -15,7 +18,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-using NodeOfId = std::unordered_map<std::string, int>;
+// Two look-ups per edge dominate a large read, and a flat table makes each one cache miss.
+using NodeOfId = tsl::robin_map<std::string, int>;
 
 void note_ignored(const fs::path& file, const std::vector<std::string>& columns, Notes& notes) {
   if (columns.empty()) return;
@@ -31,26 +35,33 @@ std::vector<int>& split_part(const CsvReader& csv, int column, Split& split) {
   refuse(csv.place(column), "{} is not train, val, test or blank", excerpt(csv.cell(column)));
 }
 
+// In order of name, with f2 before f10, so that the order of a file's columns changes nothing.
+std::vector<int> find_features(const CsvReader& csv, const fs::path& file, Notes& notes) {
+  std::vector<std::string> names;
+  std::vector<std::string> ignored;
+  std::vector<int> columns;
+  for (int column = 0; column < std::ssize(csv.header()); ++column) {
+    const std::string& name = names.emplace_back(lower_case(csv.header()[column]));
+    if (name.empty() || name.starts_with("unnamed: ")) {  // row numbers from pandas or R
+      ignored.push_back(csv.header()[column]);
+    } else if (name != "id" && name != "label" && name != "split") {
+      columns.push_back(column);
+    }
+  }
+  note_ignored(file, ignored, notes);
+  std::ranges::stable_sort(
+      columns, [&](int left, int right) { return strverscmp(names[left].c_str(), names[right].c_str()) < 0; });
+  return columns;
+}
+
 Dataset read_nodes(const fs::path& file, NodeOfId& node_of_id) {
   Dataset dataset;
   CsvReader csv(file, {"id", "label"}, dataset.notes);
   const int id_column = csv.required_column("id");
   const int label_column = csv.required_column("label");
   const auto split_column = csv.find_column("split");
-  std::vector<int> feature_columns;
-  std::vector<std::string> ignored;
-  for (int column = 0; column < std::ssize(csv.header()); ++column) {
-    if (column == id_column || column == label_column || column == split_column) continue;
-    const std::string& name = csv.header()[column];
-    // Row numbers, as pandas and R write them and as pandas reads them back.
-    if (name.empty() || name.starts_with("Unnamed: ")) {
-      ignored.push_back(name);
-    } else {
-      feature_columns.push_back(column);
-      dataset.feature_names.push_back(name);
-    }
-  }
-  note_ignored(file, ignored, dataset.notes);
+  const std::vector<int> feature_columns = find_features(csv, file, dataset.notes);
+  for (const int column : feature_columns) dataset.feature_names.push_back(csv.header()[column]);
 
   Matrix features{.columns = static_cast<int>(feature_columns.size())};
   std::vector<std::string> labels;

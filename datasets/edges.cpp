@@ -15,20 +15,19 @@ Graph simple_graph(std::string_view origin, int nodes, std::span<const Edge> edg
   }
   Graph graph(nodes, edges);
 
-  int loops = 0;
-  int repeats = 0;
+  std::vector<bool> has_loop(nodes);
   std::vector<bool> is_listed(graph.adjacency().entries());
   for (const auto [source, target] : edges) {
     if (source == target) {
-      ++loops;
-      continue;
+      has_loop[source] = true;
+    } else {
+      const auto row = graph.neighbours(source);
+      is_listed[graph.adjacency().offsets[source] + (std::ranges::lower_bound(row, target) - row.begin())] = true;
     }
-    const auto row = graph.neighbours(source);
-    const auto entry = graph.adjacency().offsets[source] + (std::ranges::lower_bound(row, target) - row.begin());
-    if (is_listed[entry]) ++repeats;
-    is_listed[entry] = true;
   }
-  const auto one_way = std::ssize(is_listed) - (std::ssize(edges) - loops - repeats);
+  const auto loops = std::ranges::count(has_loop, true);
+  const auto one_way = std::ranges::count(is_listed, false);
+  const auto repeats = std::ssize(edges) - loops - (std::ssize(is_listed) - one_way);
   if (loops > 0) notes.push_back(fmt::format("Dropped {}.", counted(loops, "self loop")));
   if (repeats > 0) notes.push_back(fmt::format("Merged {}.", counted(repeats, "repeated edge")));
   if (one_way > 0) notes.push_back(fmt::format("Read {} as undirected.", counted(one_way, "one-way edge")));

@@ -136,9 +136,14 @@ void replace_edges(Dataset& dataset, const fs::path& file) {
 }
 
 void note_gaps(Dataset& dataset) {
-  int isolated = 0;
-  for (int node = 0; node < dataset.graph.node_count(); ++node) isolated += dataset.graph.degree(node) == 0 ? 1 : 0;
-  if (isolated > 0) dataset.notes.push_back(fmt::format("Kept {} with no edges.", counted(isolated, "node")));
+  std::vector<std::string> isolated;
+  for (int node = 0; node < dataset.graph.node_count(); ++node) {
+    if (dataset.graph.degree(node) == 0) isolated.push_back(dataset.node_id(node));
+  }
+  if (!isolated.empty()) {
+    dataset.notes.push_back(
+        fmt::format("Kept {} with no edges: {}.", counted(std::ssize(isolated), "node"), listed(isolated)));
+  }
 
   auto unused = std::ssize(dataset.labels) - std::ranges::count(dataset.labels, kUnlabelled);
   const auto& [train, val, test] = dataset.split;
