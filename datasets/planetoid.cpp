@@ -1,6 +1,7 @@
 // The Planetoid files of Yang et al. 2016. The first nodes are the rows of `allx` and `ally`, and row i of `tx` and
 // `ty` is the node on line i of `test.index`. Any other node of `graph` has neither features nor a label.
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <sstream>
 #include <vector>
@@ -57,11 +58,15 @@ OneHot read_labels(const std::string& file) {
 std::vector<int> read_test_nodes(const std::string& file, int first, int nodes, int count) {
   std::istringstream text(read_file(file));
   std::vector<int> test;
-  for (int node = 0; text >> node && node >= first && node < nodes;) test.push_back(node);
-  if (std::ssize(test) != count || !text.eof()) {
-    refuse(fmt::format("{}, line {}", file, std::min<int>(test.size(), count) + 1),
-           "expected {} lines, one for each row of tx, each a node from {} to {}", count, first, nodes - 1);
+  for (std::string word; text >> word;) {
+    const double node = parse_number(word).value_or(-1);
+    if (node < first || node >= nodes || node != std::trunc(node)) {
+      refuse(fmt::format("{}, line {}", file, test.size() + 1), "{} is not a node from {} to {}", excerpt(word), first,
+             nodes - 1);
+    }
+    test.push_back(static_cast<int>(node));
   }
+  if (std::ssize(test) != count) refuse(file, "lists {}, but tx has {} rows", counted(std::ssize(test), "node"), count);
   return test;
 }
 

@@ -19,3 +19,4 @@ endfunction()
 
 add_subdirectory(emulator)
 add_subdirectory(communities)
+add_subdirectory(datasets)
