@@ -103,7 +103,7 @@ Csr checked_csr(std::string_view origin, std::span<const int> shape, const Array
       }
       if (stored.values[entry] != 0) row_entries.emplace_back(column, stored.values[entry]);
     }
-    std::ranges::stable_sort(row_entries, {}, &std::pair<int, float>::first);
+    std::ranges::sort(row_entries, {}, &std::pair<int, float>::first);
     for (const auto& [column, value] : row_entries) {
       if (std::ssize(result.indices) > result.offsets.back() && result.indices.back() == column) {
         result.values.back() += value;

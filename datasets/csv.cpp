@@ -1,6 +1,5 @@
 #include "datasets/csv.hpp"
 
-#include <csv.h>
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -41,11 +40,6 @@ void drop_trailing_blanks(std::vector<std::string>& cells, std::size_t least_siz
   while (cells.size() > least_size && cells.back().empty()) cells.pop_back();
 }
 
-void free_parser(csv_parser* parser) {
-  csv_free(parser);
-  delete parser;
-}
-
 }  // namespace
 
 CsvReader::CsvReader(const std::filesystem::path& file, const std::vector<std::string_view>& required, Notes& notes)
@@ -76,7 +70,8 @@ bool CsvReader::find_header(const std::vector<std::string_view>& required) {
   // Starting afresh on each line keeps a stray quote in a title from swallowing the header.
   for (Position start; start.offset < text_.size() && start.line <= kMaxHeaderLine; start = position_) {
     for (const char delimiter : {',', ';', '\t'}) {
-      restart(start, delimiter);
+      position_ = start;
+      parser_ = std::make_unique<Parser>(delimiter);
       if (parse_row() != Row::kComplete) continue;
       header_ = cells_;
       if (std::ranges::all_of(required, [&](auto name) { return find_column(name).has_value(); })) return true;
@@ -87,13 +82,10 @@ bool CsvReader::find_header(const std::vector<std::string_view>& required) {
   return false;
 }
 
-void CsvReader::restart(Position position, char delimiter) {
-  position_ = position;
-  delimiter_ = delimiter;
-  parser_.reset(new csv_parser, free_parser);
-  csv_init(parser_.get(), CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
-  csv_set_delim(parser_.get(), delimiter);
-  csv_set_blk_size(parser_.get(), 1 << 16);
+CsvReader::Parser::Parser(char delimiter) : csv_parser{} {
+  csv_init(this, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
+  csv_set_delim(this, delimiter);
+  csv_set_blk_size(this, 1 << 16);  // a long cell grows by this much at a time
 }
 
 // With its ending, which is LF, CRLF or CR.
@@ -134,7 +126,7 @@ bool CsvReader::next() {
       refuse(place(), "has {} where the header names {}; {}", counted(std::ssize(cells_), "cell"), header_.size(),
              cells_.size() < header_.size()
                  ? "complete or remove the row"
-                 : fmt::format("name every column, and quote any cell that holds {:?}", delimiter_));
+                 : fmt::format("name every column, and quote any cell that holds {:?}", delimiter()));
     }
     if (cells_ == header_) refuse(place(), "repeats the header; remove this row");
     return true;

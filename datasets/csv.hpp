@@ -1,6 +1,9 @@
 // CSV as people and spreadsheets save it: UTF-8, with commas, semicolons or tabs.
 #pragma once
 
+#include <csv.h>
+
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -10,8 +13,6 @@
 
 #include "datasets/input.hpp"
 
-struct csv_parser;
-
 namespace gda {
 
 class CsvReader {
@@ -19,7 +20,7 @@ class CsvReader {
   // The header is the first row that has the `required` lower-case names, and the delimiter the one that reveals them.
   CsvReader(const std::filesystem::path& file, const std::vector<std::string_view>& required, Notes& notes);
 
-  char delimiter() const { return delimiter_; }
+  char delimiter() const { return static_cast<char>(csv_get_delim(parser_.get())); }
   const std::vector<std::string>& header() const { return header_; }
   // Matches the header in any letter case.
   std::optional<int> find_column(std::string_view lower_case_name) const;
@@ -39,15 +40,20 @@ class CsvReader {
     std::int64_t line = 1;
   };
 
+  struct Parser : csv_parser {
+    explicit Parser(char delimiter);
+    Parser(const Parser&) = delete;
+    Parser& operator=(const Parser&) = delete;
+    ~Parser() { csv_free(this); }
+  };
+
   bool find_header(const std::vector<std::string_view>& required);
-  void restart(Position position, char delimiter);
   std::string_view take_line();
   Row parse_row();
 
   std::string origin_;
   std::string text_;
-  std::shared_ptr<csv_parser> parser_;
-  char delimiter_ = ',';
+  std::unique_ptr<Parser> parser_;
   Position position_;
   std::int64_t row_line_ = 0;
   bool row_is_complete_ = false;

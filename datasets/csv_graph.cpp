@@ -49,8 +49,8 @@ std::vector<int> find_features(const CsvReader& csv, const fs::path& file, Notes
     }
   }
   note_ignored(file, ignored, notes);
-  std::ranges::stable_sort(
-      columns, [&](int left, int right) { return strverscmp(names[left].c_str(), names[right].c_str()) < 0; });
+  std::ranges::sort(columns,
+                    [&](int left, int right) { return strverscmp(names[left].c_str(), names[right].c_str()) < 0; });
   return columns;
 }
 

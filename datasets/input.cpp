@@ -37,10 +37,11 @@ std::vector<fs::path> files_in(const fs::path& folder) {
 
 std::optional<double> parse_number(std::string_view text, char decimal_mark) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  const char* last = text.data() + text.size();
+  const char* first = text.data();
+  const char* last = first + text.size();
   const fast_float::parse_options options(fast_float::general, decimal_mark);
   double value = 0;
-  const auto [end, error] = fast_float::from_chars_advanced(text.data(), last, value, options);
+  const auto [end, error] = fast_float::from_chars_advanced(first, last, value, options);
   if (error != std::errc() || end != last || !std::isfinite(value)) return std::nullopt;
   return value;
 }

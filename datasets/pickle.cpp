@@ -1,6 +1,8 @@
 #include "datasets/pickle.hpp"
 
-#include <cstring>
+#include <array>
+#include <bit>
+#include <cstdint>
 #include <set>
 #include <unordered_map>
 #include <utility>
@@ -73,7 +75,7 @@ class StackMachine {
       : origin_(origin), bytes_(bytes), values_(values) {}
 
   const Value* run() {
-    for (Opcode opcode{}; (opcode = read<Opcode>()) != Opcode::kStop;) step(opcode);
+    for (auto opcode = read<Opcode>(); opcode != Opcode::kStop; opcode = read<Opcode>()) step(opcode);
     return top();
   }
 
@@ -183,7 +185,7 @@ class StackMachine {
         break;
       }
       default:
-        refuse(origin_, "byte {} holds the opcode {:#04x}, which is not read; use an intact pickle of protocol 2 to 4",
+        refuse(origin_, "byte {} holds the opcode {:#04x}, which is not read; use an intact pickle of protocol 4",
                position_ - 1, static_cast<int>(opcode));
     }
   }
@@ -199,9 +201,9 @@ class StackMachine {
 
   template <typename Number>
   Number read() {
-    Number number{};
-    std::memcpy(&number, take(sizeof number).data(), sizeof number);
-    return number;
+    std::array<char, sizeof(Number)> bytes{};
+    take(bytes.size()).copy(bytes.data(), bytes.size());
+    return std::bit_cast<Number>(bytes);
   }
 
   std::string_view line() {

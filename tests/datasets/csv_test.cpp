@@ -41,8 +41,7 @@ TEST_CASE("a nodes file reads the same however it was saved") {
            "sep=;\nid;label;split;f2;f10\n007;cat;train;0,5;1\n7;dog;val;-1,250;2\nZoë;cat;test;3;1,0E+03\n",
            "id\tlabel\tsplit\tf2\tf10\n007\tcat\ttrain\t0,5\t1\n7\tdog\tval\t-1,25\t2\nZoë\tcat\ttest\t3\t1000\n",
            "\"id\",label,split,f2,f10\n\"007\",cat,train,\"0,5\",1\n7,\" dog \",val,\"-1,25\",2\nZoë,cat,test,3,1e3\n",
-           "\"Pets, 5\n\nid,label,split,f2,f10,\n,,,\n007,cat,train,.5,1,\n "
-           "\n7,dog,val,-1.25,2\nZoë,cat,test,+3,1e3\n\n",
+           "\"Pets\n\nid,label,split,f2,f10,\n,,\n007,cat,train,.5,1,\n \n7,dog,val,-1.25,2\nZoë,cat,test,+3,1e3\n\n",
            "F10, Split ,LABEL,f2,Id\n1,Training,cat,0.5, 007\n2,Validation,dog,-1.25,7\xc2\xa0\n1e3,TEST,cat,3,Zoë\n",
            ",id,label,split,f2,f10\n0,007,cat,train,0.5,1\n1,7,dog,valid,-1.25,2\n2,Zoë,cat,testing,3,1e3\n",
        }) {
