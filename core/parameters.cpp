@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/padding.hpp"
+
 namespace gda {
 
 Parameter Parameters::add_matrix(std::string name, int rows, int columns, float bound) {
@@ -67,12 +69,8 @@ std::vector<float> Parameters::flatten(const Weights& weights) const {
 Weights Parameters::unflatten(std::span<const float> flat_weights) const {
   Weights weights;
   for (const Parameter& parameter : all_) {
-    Matrix matrix = Matrix::zeros(parameter.rows, parameter.columns);
-    for (int row = 0; row < matrix.rows; ++row) {
-      std::copy_n(&flat_weights[parameter.first + place(row, padded(matrix.columns))], matrix.columns,
-                  matrix.row(row).begin());
-    }
-    weights.emplace_back(names_[parameter.index], std::move(matrix));
+    weights.emplace_back(names_[parameter.index],
+                         unpadded(flat_weights.subspan(parameter.first), parameter.rows, parameter.columns));
   }
   return weights;
 }

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "core/random.hpp"
+#include "core/stopwatch.hpp"
 
 namespace gda {
 
@@ -42,7 +43,10 @@ SparseRows Population::share_pattern(const Csr& matrix) {
           share(matrix.indices), share(longest_first), static_cast<int>(hubs)};
 }
 
-void Population::allocate(int wanted) { allocate_exactly(device_.capacity(wanted, stride())); }
+void Population::allocate(int wanted) {
+  ensure(wanted > 0, "a population has a member");
+  allocate_exactly(device_.capacity(wanted, stride()));
+}
 
 void Population::allocate_exactly(Capacity capacity) {
   constexpr double kGigabyte = 1e9;
@@ -50,6 +54,7 @@ void Population::allocate_exactly(Capacity capacity) {
     throw InputError(fmt::format("one model of this graph needs {:.1f} GB, and {} has {:.1f} GB", stride() / kGigabyte,
                                  device_.name(), device_.memory_bytes() / kGigabyte));
   }
+  ensure(capacity.members % capacity.group == 0, "a population is whole groups");
   capacity_ = capacity;
   memory_ = device_.allocate(stride() * capacity.members);
 }
@@ -66,6 +71,23 @@ Program* Population::compile(Kernels kernels) {
 void Population::run(std::initializer_list<Replay> replays, int members) {
   ensure(members >= 1 && members <= capacity_.members, "a batch fits its population");
   device_.run(replays, {address(0, 0), stride(), members, capacity_.group});
+}
+
+void run_epochs(Population& population, Program* epoch, int epochs, int members, const EpochCounter& count) {
+  if (!count) {
+    population.run({{epoch, epochs}}, members);
+    return;
+  }
+  constexpr double kReportSeconds = 0.05;
+  for (int left = epochs, slice = 1; left > 0;) {
+    slice = std::min(slice, left);
+    const Stopwatch watch;
+    population.run({{epoch, slice}}, members);
+    population.wait();
+    count(slice * members);
+    left -= slice;
+    if (watch.seconds() < kReportSeconds) slice *= 4;
+  }
 }
 
 MemberState fresh_state(std::uint64_t seed, float learning_rate, float weight_decay, float dropout) {

@@ -1,6 +1,7 @@
 // Models of one shape that train side by side. First lay out one member's memory, then allocate, then run.
 #pragma once
 
+#include <functional>
 #include <initializer_list>
 #include <memory>
 #include <span>
@@ -73,6 +74,12 @@ class Population {
   std::vector<std::shared_ptr<std::byte>> shared_;
   std::vector<std::unique_ptr<Program>> programs_;
 };
+
+// Told of work as it is done, in epochs of one model.
+using EpochCounter = std::function<void(int epochs)>;
+
+// Waits for the device only as often as a progress bar needs, and not at all if nothing counts.
+void run_epochs(Population& population, Program* epoch, int epochs, int members, const EpochCounter& count);
 
 // A member at its first step. The seed is mixed, so neighbouring seeds are unrelated.
 MemberState fresh_state(std::uint64_t seed, float learning_rate, float weight_decay = 0, float dropout = 0);

@@ -8,11 +8,22 @@
 #include <numbers>
 #include <ranges>
 #include <utility>
+#include <vector>
 
 namespace gda {
 
 // Keeps the parts of a run that share one seed from sharing random numbers.
-enum class Stream : std::uint32_t { kGeneral, kSplit, kGenerator, kCommunities, kAgent, kSearchSeeds, kFinalSeeds };
+enum class Stream : std::uint32_t {
+  kGeneral,
+  kSplit,
+  kGenerator,
+  kCommunities,
+  kAgent,
+  kPretrainingSeed,
+  kTuningSeeds,
+  kRaceSeeds,
+  kFinalSeeds
+};
 
 class Random {
  public:
@@ -23,6 +34,11 @@ class Random {
   std::uint64_t bits() {
     const auto words = r123::Philox4x32()(counter_.incr(), key_);
     return (std::uint64_t{words[0]} << 32) | words[1];
+  }
+  std::vector<std::uint64_t> seeds(int count) {
+    std::vector<std::uint64_t> drawn(count);
+    for (std::uint64_t& seed : drawn) seed = bits();
+    return drawn;
   }
   // In [0, 1).
   double uniform() { return static_cast<double>(bits() >> 11) * 0x1p-53; }

@@ -1,10 +1,17 @@
 #include "core/trainer.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <numeric>
 
+#include "core/padding.hpp"
+
 namespace gda {
+
+std::vector<Trial> trials_of(const Rules& rules, std::span<const std::uint64_t> seeds) {
+  std::vector<Trial> trials;
+  for (const std::uint64_t seed : seeds) trials.push_back({seed, rules});
+  return trials;
+}
 
 ClassifierPopulation::ClassifierPopulation(Device& device, const Task& task, const GraphView& view,
                                            const TrainingSettings& settings)
@@ -41,6 +48,7 @@ Trainer::Trainer(Device& device, const Task& task, const GraphView& view, const 
     : ClassifierPopulation(device, task, view, settings),
       nodes_(view.matrix.rows),
       best_weights_(population_.reserve<float>(parameters_.floats())) {
+  ensure(settings.epochs > 0, "a training has an epoch");
   Tape training(population_, parameters_);
   const Output correct =
       count_correct(training, model_.record(training, task.features, {&view, rules_}).logits, task.val);
@@ -62,27 +70,11 @@ Trainer::Trainer(Device& device, const Task& task, const GraphView& view, const 
   population_.allocate(trials);
 }
 
-// Waits for the device only as often as a progress bar needs.
-void Trainer::run_epochs(int members, const EpochCounter& count) {
-  constexpr auto kReportInterval = std::chrono::milliseconds(100);
-  for (int done = 0; done < settings_.epochs;) {
-    const int epochs = count ? std::min(epochs_per_report_, settings_.epochs - done) : settings_.epochs;
-    const auto start = std::chrono::steady_clock::now();
-    population_.run({{epoch_, epochs}}, members);
-    done += epochs;
-    if (!count) continue;
-    population_.wait();
-    count(epochs * members);
-    if (epochs == epochs_per_report_ && std::chrono::steady_clock::now() - start < kReportInterval)
-      epochs_per_report_ *= 2;
-  }
-}
-
 void Trainer::train(std::span<const Trial> trials, const std::function<void(Outcome)>& receive,
                     const EpochCounter& count) {
   for_each_batch(trials, [&](int members) {
     population_.run({{begin_}}, members);
-    run_epochs(members, count);
+    run_epochs(population_, epoch_, settings_.epochs, members, count);
     population_.run({{end_}}, members);
 
     const auto states = population_.download(kState, 1, members);
@@ -135,12 +127,8 @@ std::vector<Probe> FineTuner::tune(std::span<const Trial> trials, int epochs) {
     const auto pooled = population_.download(pooled_, place(pools_, width), members);
     for (int member = 0; member < members; ++member) {
       const auto counts = correct.begin() + place(member, kChunk);
-      Probe probe{std::accumulate(counts, counts + kChunk, 0.0) / val_nodes_, losses[member],
-                  Matrix::zeros(pools_, settings_.hidden)};
-      for (int pool = 0; pool < pools_; ++pool) {
-        std::copy_n(&pooled[place(member * pools_ + pool, width)], settings_.hidden, probe.pooled.row(pool).begin());
-      }
-      probes.push_back(std::move(probe));
+      probes.push_back({std::accumulate(counts, counts + kChunk, 0.0) / val_nodes_, losses[member],
+                        unpadded(std::span(pooled).subspan(place(member * pools_, width)), pools_, settings_.hidden)});
     }
   });
   return probes;

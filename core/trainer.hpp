@@ -31,8 +31,8 @@ struct Trial {
   Rules rules{GroupRule{}};  // one for each of the view's groups
 };
 
-// Told of work as it is done, in epochs of one model.
-using EpochCounter = std::function<void(int epochs)>;
+// The same rules under each seed.
+std::vector<Trial> trials_of(const Rules& rules, std::span<const std::uint64_t> seeds);
 
 // What the two trainers below share: the model and its population.
 class ClassifierPopulation {
@@ -71,8 +71,6 @@ class Trainer : ClassifierPopulation {
              const EpochCounter& count = {});
 
  private:
-  void run_epochs(int members, const EpochCounter& count);
-
   int nodes_;
   Output best_weights_;
   Predictions predictions_;
@@ -80,7 +78,6 @@ class Trainer : ClassifierPopulation {
   Program* begin_ = nullptr;
   Program* epoch_ = nullptr;
   Program* end_ = nullptr;
-  int epochs_per_report_ = 1;
 };
 
 // A model after its last epoch.

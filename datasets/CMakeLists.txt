@@ -6,7 +6,7 @@ find_library(CSV_LIBRARY csv REQUIRED)
 find_library(MATIO_LIBRARY matio REQUIRED)
 
 add_library(gda_datasets STATIC
-  array.cpp component.cpp csv.cpp csv_graph.cpp csv_numbers.cpp edges.cpp input.cpp labels.cpp load.cpp
+  array.cpp component.cpp csv.cpp csv_graph.cpp csv_numbers.cpp demo.cpp edges.cpp input.cpp labels.cpp load.cpp
   mat.cpp mat_check.cpp npz.cpp npz_graph.cpp pickle.cpp planetoid.cpp split.cpp validate.cpp)
 target_link_libraries(gda_datasets
   PUBLIC gda_core

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "datasets/component.hpp"
+#include "datasets/demo.hpp"
 #include "datasets/formats.hpp"
 #include "datasets/input.hpp"
 #include "datasets/split.hpp"
@@ -113,6 +114,7 @@ Loaded read_source(const DataSource& source) {
     throw InputError("give either DATA, or both --nodes and --edges");
   }
   if (source.data.empty()) return read_csv_pair(source.nodes, source.edges);
+  if (source.data == "demo") return named("demo", demo_graph(), "demo");
   const fs::path path = locate(source.data);
   if (!fs::is_directory(path)) return read_data_file(path);
   Loaded loaded = read_data_file(main_file(path));

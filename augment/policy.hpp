@@ -1,0 +1,41 @@
+// What AutoGDA searches for: how strongly to apply each of four operations to each community.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "augment/communities/communities.hpp"
+
+namespace gda {
+
+inline constexpr int kMagnitudes = 100;
+
+// Percentages from 0 to 99.
+struct Magnitudes {
+  int drop_edge = 0;  // of the edges, redrawn for each training step
+  int attr_mask = 0;  // of the nodes, whose features are zero for a training step
+  int add = 0;        // of the original number of edges: the likeliest missing ones, for training and prediction
+  int remove = 0;     // of the original edges: the least likely ones, for training and prediction
+  bool operator==(const Magnitudes&) const = default;
+};
+
+struct Policy {
+  Communities communities;
+  std::vector<Magnitudes> magnitudes;  // one for each community
+  Magnitudes between;                  // for the edges that join communities; only drop_edge and remove apply
+  std::uint64_t edge_seed = 0;         // trains the autoencoder that says how likely an edge is
+
+  // The policy that changes nothing.
+  static Policy none(Communities communities, std::uint64_t edge_seed = 0) {
+    const std::vector<Magnitudes> zeros(communities.count);
+    return {std::move(communities), zeros, {}, edge_seed};
+  }
+  bool operator==(const Policy&) const = default;
+};
+
+inline bool changes_nothing(const Policy& policy) {
+  return policy == Policy::none(policy.communities, policy.edge_seed);
+}
+
+}  // namespace gda

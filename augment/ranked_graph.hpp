@@ -1,0 +1,28 @@
+// One graph for all policies: the original edges and GAugM's candidates (Zhao et al., 2021), each tagged with its
+// community and with the magnitude at which it goes or comes. A policy is then only a table of thresholds.
+#pragma once
+
+#include "augment/policy.hpp"
+#include "core/device.hpp"
+#include "core/graph_view.hpp"
+
+namespace gda {
+
+// `embeddings` rank the edges. Without them there are no candidates, and only DropEdge and AttrMask have a meaning.
+GraphView ranked_view(Device& device, const Graph& graph, const Communities& communities, const Matrix* embeddings);
+
+// For the ranked view of the policy's communities.
+Rules rules_for(const Policy& policy);
+
+// Whether the policy adds or removes edges, for which its view needs embeddings.
+bool edits_edges(const Policy& policy);
+
+struct EdgeEdits {
+  std::vector<Edge> added;
+  std::vector<Edge> removed;
+};
+
+// How the edges of a specialised view differ from the graph's, in ascending order.
+EdgeEdits edits_between(const Graph& graph, const GraphView& view);
+
+}  // namespace gda

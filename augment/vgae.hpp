@@ -1,0 +1,22 @@
+// The variational graph autoencoder (Kipf and Welling, 2016) that tells GAugM how likely each edge is.
+//
+// Its sizes and training follow GAug's. GAug sums the loss over all N x N pairs; here the non-edges are sampled, which
+// has the same expectation at a cost that grows with the edges. It sees no labels.
+#pragma once
+
+#include <span>
+
+#include "core/trainer.hpp"
+
+namespace gda {
+
+inline constexpr int kVgaeEpochs = 200;
+
+// Each node's mean embedding, 16 wide. All zeros for a graph without edges.
+Matrix embed_nodes(Device& device, const Graph& graph, const Features& features, std::uint64_t seed,
+                   int epochs = kVgaeEpochs, const EpochCounter& count = {});
+
+// The dot product of each pair's embeddings. It ranks better than its sigmoid, which saturates.
+std::vector<float> link_logits(Device& device, const Matrix& embeddings, std::span<const Edge> pairs);
+
+}  // namespace gda

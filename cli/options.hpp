@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <variant>
+
+#include "api/commands.hpp"
+#include "api/devices.hpp"
+#include "datasets/load.hpp"
+
+namespace gda::cli {
+
+enum class Command { kSearch, kTrain, kInfo, kDoctor };
+
+struct Options {
+  Command command = Command::kInfo;
+  DataSource source;
+  DeviceChoice device = DeviceChoice::kAuto;
+  int threads = 0;
+  bool json = false;
+  std::filesystem::path out;
+  bool overwrite = false;
+
+  SearchOptions search;
+
+  EvaluationSettings train;
+  Magnitudes method;
+  std::filesystem::path policy;
+};
+
+// The options, or the exit status after help or a usage error has been printed.
+std::variant<Options, int> parse_options(int argc, char** argv);
+
+}  // namespace gda::cli

@@ -1,0 +1,15 @@
+// What each command prints for people.
+#pragma once
+
+#include <string>
+
+#include "api/commands.hpp"
+
+namespace gda::cli {
+
+std::string table(const Dataset& dataset);
+std::string table(const Dataset& dataset, const TrainReport& report);
+std::string table(const Dataset& dataset, const SearchReport& report);
+std::string table(const Diagnosis& diagnosis);
+
+}  // namespace gda::cli

@@ -1,0 +1,117 @@
+#include "core/feature_scaling.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+namespace gda {
+namespace {
+
+constexpr double kSparseBelow = 0.25;
+// Chosen on the validation scores of six public graphs: see docs/method.md.
+constexpr double kLengthPerNeighbour = 1.0 / 12;
+constexpr double kShortestRow = 0.5;
+constexpr double kLongestRow = 8;
+
+// Calls visit(column, value) for the values that are not zero, in the same order for both forms.
+void for_each_value(const Features& features, const auto& visit) {
+  if (const auto* sparse = std::get_if<Csr>(&features)) {
+    for (int entry = 0; entry < sparse->entries(); ++entry) {
+      if (sparse->values[entry] != 0) visit(sparse->indices[entry], sparse->values[entry]);
+    }
+    return;
+  }
+  const auto& dense = std::get<Matrix>(features);
+  for (int row = 0; row < dense.rows; ++row) {
+    for (int column = 0; column < dense.columns; ++column) {
+      if (dense.row(row)[column] != 0) visit(column, dense.row(row)[column]);
+    }
+  }
+}
+
+std::span<float> stored_row(Csr& matrix, int row) {
+  return std::span(matrix.values).subspan(matrix.offsets[row], matrix.row(row).size());
+}
+std::span<float> stored_row(Matrix& matrix, int row) { return matrix.row(row); }
+
+void set_row_norms(auto& matrix, bool euclidean, double wanted) {
+  for (int row = 0; row < matrix.rows; ++row) {
+    double sum = 0;
+    for (const double value : stored_row(matrix, row)) sum += euclidean ? value * value : std::abs(value);
+    if (sum == 0) continue;
+    const double factor = wanted / (euclidean ? std::sqrt(sum) : sum);
+    for (float& value : stored_row(matrix, row)) value = static_cast<float>(value * factor);
+  }
+}
+
+// A column too small to invert is all but zero.
+float inverse_or_zero(double value) { return value > 1e-37 ? static_cast<float>(1 / value) : 0; }
+
+}  // namespace
+
+FeatureScaling fit_scaling(const Features& features, const Graph& graph) {
+  struct Column {
+    int count = 0;
+    double sum = 0;
+    double largest = 0;
+    double squares = 0;
+  };
+  const double nodes = graph.node_count();
+  std::vector<Column> columns(column_count(features));
+  double values = 0;
+  for_each_value(features, [&](int index, double value) {
+    Column& column = columns[index];
+    ++values;
+    ++column.count;
+    column.sum += value;
+    column.largest = std::max(column.largest, std::abs(value));
+  });
+
+  FeatureScaling scaling;
+  if (values < kSparseBelow * nodes * static_cast<double>(columns.size())) {
+    scaling.centres.resize(columns.size());
+    for (const Column& column : columns) scaling.factors.push_back(inverse_or_zero(column.largest));
+    scaling.row_length =
+        static_cast<float>(std::clamp(kLengthPerNeighbour * 2 * graph.edge_count() / nodes, kShortestRow, kLongestRow));
+    return scaling;
+  }
+
+  for (const Column& column : columns) scaling.centres.push_back(static_cast<float>(column.sum / nodes));
+  for_each_value(features, [&](int index, double value) {
+    columns[index].squares += std::pow(value - scaling.centres[index], 2);
+  });
+  for (std::size_t index = 0; index < columns.size(); ++index) {
+    Column& column = columns[index];
+    const double squares = column.squares + (nodes - column.count) * std::pow(double{scaling.centres[index]}, 2);
+    // A constant column becomes ones. Aggregated, it still tells of the degrees, and it may be the only feature.
+    if (squares == 0) scaling.centres[index] = 0;
+    scaling.factors.push_back(inverse_or_zero(squares == 0 ? column.largest : std::sqrt(squares / nodes)));
+  }
+  return scaling;
+}
+
+Features scaled(const Features& features, const FeatureScaling& scaling) {
+  const auto* sparse = std::get_if<Csr>(&features);
+  if (scaling.row_length > 0) {
+    Csr result = sparse != nullptr ? *sparse : to_sparse(std::get<Matrix>(features));
+    for (int entry = 0; entry < result.entries(); ++entry)
+      result.values[entry] *= scaling.factors[result.indices[entry]];
+    set_row_norms(result, true, scaling.row_length);
+    return result;
+  }
+  Matrix result = sparse != nullptr ? to_dense(*sparse) : std::get<Matrix>(features);
+  for (int row = 0; row < result.rows; ++row) {
+    for (int column = 0; column < result.columns; ++column) {
+      float& value = result.row(row)[column];
+      value = static_cast<float>((double{value} - scaling.centres[column]) * scaling.factors[column]);
+    }
+  }
+  return result;
+}
+
+Features rows_summing_to_one(Features features) {
+  std::visit([](auto& matrix) { set_row_norms(matrix, false, 1); }, features);
+  return features;
+}
+
+}  // namespace gda

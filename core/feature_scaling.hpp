@@ -1,0 +1,29 @@
+// One scaling for every graph, which depends on neither the units of a column nor how the features were stored.
+//
+// Dense features are standardised by column. Sparse ones stay sparse: each column is divided by its largest magnitude,
+// and each row is brought to one length, which grows with the mean degree. Averaging over many neighbours who share
+// few features shrinks the signal, and with short rows weight decay then wins and the model learns nothing.
+#pragma once
+
+#include <vector>
+
+#include "core/graph.hpp"
+#include "core/matrix.hpp"
+
+namespace gda {
+
+// x becomes (x - centre) * factor, and then each row gets the length `row_length`, unless that is zero.
+struct FeatureScaling {
+  std::vector<float> centres;  // zeros when rows get a length
+  std::vector<float> factors;
+  float row_length = 0;
+};
+
+FeatureScaling fit_scaling(const Features& features, const Graph& graph);
+// The result is sparse if rows get a length, else dense.
+Features scaled(const Features& features, const FeatureScaling& scaling);
+
+// By magnitude. A row of zeros stays.
+Features rows_summing_to_one(Features features);
+
+}  // namespace gda

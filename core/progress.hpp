@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "core/population.hpp"
+
+namespace gda {
+
+// Hears how a job is going. Work is counted in epochs of one model. This one keeps quiet.
+class Progress {
+ public:
+  virtual ~Progress() = default;
+  // Something that the user should know: the device taken, or what reading the data changed.
+  virtual void note(std::string_view /*text*/) {}
+  virtual void stage(std::string_view /*name*/) {}
+  // The work that is left, whenever that becomes known or changes.
+  virtual void expect(std::int64_t /*epochs*/) {}
+  virtual void advance(int /*epochs*/) {}
+
+  EpochCounter counter() {
+    return [this](int epochs) { advance(epochs); };
+  }
+};
+
+}  // namespace gda

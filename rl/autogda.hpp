@@ -1,0 +1,86 @@
+// AutoGDA's search (Algorithm 1): pretrain, let PPO learn magnitudes by fine-tuning, and read off the policy.
+//
+// The paper does not say whether its final actions are the likeliest or are sampled, and a fine-tune is a weak judge
+// of a whole training. So the likeliest policy, the best sampled ones and no augmentation at all are each trained from
+// scratch a few times, and the best by validation accuracy is the answer.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/progress.hpp"
+#include "rl/augmentation_environment.hpp"
+
+namespace gda {
+
+inline constexpr int kEpochsPerTraining = 200;
+inline constexpr int kDefaultFineTunes = 8192;
+
+struct SearchSettings {
+  std::optional<double> budget;  // in trainings; by default, what kDefaultFineTunes take
+  bool between_communities = true;
+  std::uint64_t seed = 0;
+};
+
+// PPO stops early, to leave time for the rest of the search and for the caller's work after it.
+struct TimeLimit {
+  double seconds = 0;
+  std::int64_t later_epochs = 0;
+};
+
+struct Finalist {
+  enum class Kind { kNone, kLikeliest, kSampled };
+  Kind kind = Kind::kNone;
+  Policy policy;
+  double val = 0;
+};
+
+// The magnitudes that an episode ended with, and its last fine-tune's validation accuracy.
+struct EpisodeRecord {
+  std::vector<Magnitudes> magnitudes;
+  Magnitudes between;
+  double val = 0;
+};
+
+struct Rollout {
+  std::vector<EpisodeRecord> episodes;
+  double entropy = 0;
+  double mean_val() const;
+};
+
+struct SearchResult {
+  std::vector<Rollout> rollouts;
+  std::vector<Finalist> finalists;
+  int winner = 0;
+  int fine_tunes = 0;
+  double trainings = 0;
+};
+
+// Plans a search within its budget, and runs it.
+class AutoGda {
+ public:
+  // `start` is the policy that changes nothing.
+  AutoGda(const Graph& graph, Policy start, const TrainingSettings& training, const SearchSettings& settings);
+
+  std::int64_t planned_epochs() const;
+  // `view` is the ranked view of the communities.
+  SearchResult run(Device& device, const Task& task, const GraphView& view, Progress& progress,
+                   std::optional<TimeLimit> limit = {}) const;
+
+ private:
+  std::int64_t race_epochs() const;
+  std::int64_t rollout_epochs() const;
+  void race(Device& device, const Task& task, const GraphView& view, SearchResult& result, Progress& progress) const;
+
+  const Graph& graph_;
+  Policy start_;
+  TrainingSettings training_;
+  SearchSettings settings_;
+  Csr pooling_;
+  PpoSettings ppo_;
+  int rollouts_ = 1;
+  int sampled_finalists_;
+  int race_seeds_;
+};
+
+}  // namespace gda
