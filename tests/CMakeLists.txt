@@ -17,6 +17,18 @@ function(gda_add_test name)
   endif()
 endfunction()
 
+# Each of these implements support/devices.hpp.
+add_library(gda_test_cpu STATIC support/devices.cpu.cpp)
+target_link_libraries(gda_test_cpu PUBLIC gda_cpu doctest::doctest)
+add_library(gda_test_emulated STATIC support/devices.emulated.cpp)
+target_link_libraries(gda_test_emulated PUBLIC gda_cuda_emulated gda_core doctest::doctest)
+if(TARGET gda_cuda)
+  add_library(gda_test_gpu STATIC support/devices.gpu.cpp)
+  target_link_libraries(gda_test_gpu PUBLIC gda_core doctest::doctest ${CMAKE_DL_LIBS})
+  list(APPEND CMAKE_BUILD_RPATH "$ORIGIN/..")  # where the tests below find the module
+  add_dependencies(gda_test_gpu gda_cuda)
+endif()
+
 add_subdirectory(emulator)
 add_subdirectory(communities)
 add_subdirectory(datasets)
