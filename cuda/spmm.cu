@@ -79,8 +79,10 @@ GDA_LANES Floats gather(const Spmm& kernel, const Member& member, Slice slice, i
   return sum;
 }
 
+// Asking for only four blocks on a multiprocessor allows 64 registers a thread. Left to itself, ptxas 13 stays within
+// 48 on sm_80 and sm_90 by waiting for one dense row before it loads the next.
 template <int kTeam>
-__global__ void __launch_bounds__(kBlockThreads) spmm_team_per_row(const Spmm kernel, const Members members) {
+__global__ void __launch_bounds__(kBlockThreads, 4) spmm_team_per_row(const Spmm kernel, const Members members) {
   __shared__ float4 slice_sums[kBlockThreads];
   const Member member = this_member(members);
   const Slice slice = team_slice<kTeam>(kernel.matrix);
