@@ -89,7 +89,7 @@ std::vector<ScoredPair> top_pairs(const Matrix& embeddings, const Csr& excluded,
                                   std::size_t room) {
   const int nodes = embeddings.rows;
   if (nodes < 2) return {};
-  const auto wanted = static_cast<std::size_t>(count);
+  const auto wanted = static_cast<std::size_t>(std::min<std::ptrdiff_t>(count, place(nodes, nodes - 1) / 2));
   const auto band = static_cast<int>(std::min<std::size_t>(std::max<std::size_t>(room / nodes, kTileSources), nodes));
 
   const auto device_embeddings = uploaded(embeddings.values, stream);
