@@ -17,8 +17,9 @@ inline constexpr unsigned kWholeWarp = 0xFFFFFFFFU;
 inline constexpr int kBlockThreads = 256;
 
 inline void check(cudaError_t status, const char* action) {
-  if (status != cudaSuccess)
-    throw std::runtime_error(std::string("CUDA failed at ") + action + ": " + cudaGetErrorString(status));
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // clears it, or CUB would report it as its own after the caller has recovered
+  throw std::runtime_error(std::string("CUDA failed at ") + action + ": " + cudaGetErrorString(status));
 }
 
 template <class T>
