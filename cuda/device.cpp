@@ -1,5 +1,6 @@
-// All work goes down one stream. A program is captured as a CUDA graph the first time that it runs on a given number
-// of members, and is one launch from then on.
+// All work goes down one stream. A program's first run on a given number of members launches its kernels one by one,
+// so that CUDA and cuBLAS load what they need outside a capture. Its second is captured as a CUDA graph, and it is one
+// launch from then on.
 #include "cuda/device.hpp"
 
 #include <algorithm>
@@ -15,11 +16,15 @@ namespace {
 template <class Handle>
 using Owned = std::shared_ptr<std::remove_pointer_t<Handle>>;
 
+void launch_each(const Kernels& kernels, const Queue& queue) {
+  for (const Kernel& kernel : kernels) std::visit([&](const auto& one) { run(one, queue); }, kernel);
+}
+
 Owned<cudaGraphExec_t> capture(const Kernels& kernels, const Queue& queue) {
   cudaGraph_t graph = nullptr;
   check(cudaStreamBeginCapture(queue.stream, cudaStreamCaptureModeRelaxed), "beginning a capture");
   try {
-    for (const Kernel& kernel : kernels) std::visit([&](const auto& one) { run(one, queue); }, kernel);
+    launch_each(kernels, queue);
   } catch (...) {
     // Leaves the stream usable.
     if (cudaStreamEndCapture(queue.stream, &graph) == cudaSuccess) cudaGraphDestroy(graph);
@@ -38,10 +43,15 @@ class CapturedProgram final : public Program {
 
   void replay(const Queue& queue, int times) {
     if (kernels().empty()) return;
-    auto& graph = graphs_[queue.members.count];
-    if (!graph) graph = capture(kernels(), queue);
-    for (int time = 0; time < times; ++time)
-      check(cudaGraphLaunch(graph.get(), queue.stream), "replaying a CUDA graph");
+    for (int time = 0; time < times; ++time) {
+      const auto [entry, is_first_run] = graphs_.try_emplace(queue.members.count);
+      if (is_first_run) {
+        launch_each(kernels(), queue);
+        continue;
+      }
+      if (!entry->second) entry->second = capture(kernels(), queue);
+      check(cudaGraphLaunch(entry->second.get(), queue.stream), "replaying a CUDA graph");
+    }
   }
 
  private:
