@@ -30,5 +30,6 @@ if(TARGET gda_cuda)
 endif()
 
 add_subdirectory(emulator)
+add_subdirectory(engine)
 add_subdirectory(communities)
 add_subdirectory(datasets)
