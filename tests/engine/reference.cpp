@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <tuple>
 
 namespace gda::test {
 
@@ -242,7 +243,8 @@ std::vector<ScoredPair> all_pairs_best_first(const Matrix& embeddings, const Gra
       pairs.push_back({static_cast<float>(logits(source, target)), source, target});
     }
   }
-  std::ranges::stable_sort(pairs, std::greater(), &ScoredPair::logit);
+  std::ranges::sort(pairs, {},
+                    [](const ScoredPair& pair) { return std::tuple(-pair.logit, pair.source, pair.target); });
   return pairs;
 }
 

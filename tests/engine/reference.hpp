@@ -92,7 +92,7 @@ struct AdamState {
 
 // One pass of the two-layer GCN over all rows. Its weights are a matrix and a bias for each layer.
 struct GcnPass {
-  GcnPass(const std::vector<Dense>& weights, const Dense& propagation, const Dense& features,
+  GcnPass(const std::vector<Dense>& weights, const Dense& graph, const Dense& inputs,
           const std::optional<Dense>& dropout_factors = {});
   std::vector<Dense> gradients(const LabelledNodes& targets) const;
 

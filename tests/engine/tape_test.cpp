@@ -25,7 +25,7 @@ struct Model {
   }
 
   template <class T, class Source>
-  void upload(Buffer<T> buffer, Source of_member) {
+  void upload(Buffer<T> buffer, const Source& of_member) {
     std::vector<T> all;
     for (int member = 0; member < kMembers; ++member) std::ranges::copy(of_member(member), std::back_inserter(all));
     population.upload(buffer, all, kMembers);

@@ -18,9 +18,12 @@ TEST_CASE("the number of threads does not change a bit") {
       Trainer trainer(*device, task, view, {.hidden = 72, .epochs = 3}, 3);
       return std::pair(train_all(trainer, trials), device->top_pairs(embeddings, untagged(graph).adjacency(), 1000));
     };
-    const auto alone = results(1);
-    CHECK((results(2) == alone));
-    CHECK((results(5) == alone));
+    // For its choice of Highway target.
+    for_each_device([&](Device&) {
+      const auto alone = results(1);
+      CHECK((results(2) == alone));
+      CHECK((results(5) == alone));
+    });
   }
 }
 

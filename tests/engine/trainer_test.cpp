@@ -126,10 +126,11 @@ TEST_CASE_FIXTURE(Fixture, "batching and the order of trials do not change a bit
   for_each_device([&](Device& device) {
     Trainer wide(device, task, view, {.hidden = 20, .epochs = 2}, kTrials);
     Trainer narrow(device, task, view, {.hidden = 20, .epochs = 2}, 1);
+    const auto alone = train_all(wide, std::span(trials).last(1));
     const auto together = train_all(wide, trials);
     REQUIRE(together.size() == kTrials);
     CHECK((together[0] != together[3]));  // they differ only in their seeds
-    CHECK((train_all(wide, std::span(trials).last(1))[0] == together.back()));
+    CHECK((alone[0] == together.back()));
     CHECK(std::ranges::equal(train_all(narrow, std::vector(trials.rbegin(), trials.rend())),
                              together | std::views::reverse));
   });
