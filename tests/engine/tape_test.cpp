@@ -32,11 +32,12 @@ struct Model {
   }
 
   Matrices read(Output flat_buffer, int member) {
+    const std::vector<float> stored = population.download(flat_buffer, parameters.floats(), 1, member);
+    const Weights weights = parameters.unflatten(stored);
+    const bool padding_is_zero = parameters.flatten(weights) == stored;
+    CHECK(padding_is_zero);
     Matrices matrices;
-    for (const auto& [name, matrix] :
-         parameters.unflatten(population.download(flat_buffer, parameters.floats(), 1, member))) {
-      matrices.emplace_back(matrix);
-    }
+    for (const auto& [name, matrix] : weights) matrices.emplace_back(matrix);
     return matrices;
   }
 
