@@ -38,10 +38,6 @@ std::int64_t epochs_of(const EvaluationSettings& settings) { return place(settin
 
 }  // namespace
 
-Policy uniform_policy(const Graph& graph, const Magnitudes& magnitudes) {
-  return {{1, std::vector<int>(graph.node_count())}, {magnitudes}};
-}
-
 TrainReport train(Device& device, const Dataset& dataset, const Policy& policy, const EvaluationSettings& settings,
                   Progress& progress) {
   const Stopwatch watch;

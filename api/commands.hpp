@@ -25,9 +25,6 @@ struct TrainReport {
   double seconds = 0;
 };
 
-// The same magnitudes everywhere; with none, plain training.
-Policy uniform_policy(const Graph& graph, const Magnitudes& magnitudes = {});
-
 TrainReport train(Device& device, const Dataset& dataset, const Policy& policy, const EvaluationSettings& settings,
                   Progress& progress);
 

@@ -8,6 +8,7 @@
 
 #include "api/evaluation.hpp"
 #include "augment/ranked_graph.hpp"
+#include "core/random.hpp"
 #include "cpu/device.hpp"
 #include "cuda/device.hpp"
 #include "datasets/demo.hpp"
@@ -18,7 +19,7 @@ namespace {
 std::vector<double> small_step(Device& device) {
   constexpr int kNodes = 80;
   const Dataset dataset = demo_graph(kNodes);
-  const Policy policy{{1, std::vector<int>(kNodes)}, {{.drop_edge = 30, .attr_mask = 20}}};
+  const Policy policy = Policy::uniform(kNodes, {.drop_edge = 30, .attr_mask = 20});
   const GraphView view = ranked_view(device, dataset.graph, policy.communities, nullptr);
   std::vector<double> results;
   Trainer(device, make_task(dataset).task, view, {.epochs = 1}, 2)

@@ -31,6 +31,12 @@ struct Policy {
     const std::vector<Magnitudes> zeros(communities.count);
     return {std::move(communities), zeros, {}, edge_seed};
   }
+  // One community of all the nodes.
+  static Policy uniform(int nodes, const Magnitudes& magnitudes = {}) {
+    Policy policy = none({1, std::vector<int>(nodes)});
+    policy.magnitudes.front() = magnitudes;
+    return policy;
+  }
   bool operator==(const Policy&) const = default;
 };
 

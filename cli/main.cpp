@@ -44,8 +44,8 @@ void run_job(const Options& options) {
     finish(options, dataset, search(*device, dataset, options.search, progress), &folder, progress);
     return;
   }
-  const Policy policy =
-      options.policy.empty() ? uniform_policy(dataset.graph, options.method) : read_policy(options.policy, dataset);
+  const Policy policy = options.policy.empty() ? Policy::uniform(dataset.graph.node_count(), options.method)
+                                               : read_policy(options.policy, dataset);
   const auto folder = options.out.empty() ? nullptr : std::make_unique<RunFolder>(options.out, options.overwrite);
   finish(options, dataset, train(*device, dataset, policy, options.train, progress), folder.get(), progress);
 }
