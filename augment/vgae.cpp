@@ -10,6 +10,9 @@ namespace {
 
 constexpr int kHidden = 32;
 constexpr float kLearningRate = 0.01F;
+// GAug's rows sum to 1, which is so short that on some graphs 200 epochs learn nothing. Lengths from 2 to 4 ranked
+// held-out edges best over eight graphs.
+constexpr double kInputLength = 3;
 
 float glorot_bound(int inputs, int outputs) { return std::sqrt(6 / static_cast<float>(inputs + outputs)); }
 
@@ -29,7 +32,7 @@ Matrix embed_nodes(Device& device, const Graph& graph, const Features& features,
   const Parameter moment_weights = parameters.add_matrix("moments", kHidden, 2 * kChunk, glorot_bound(kHidden, kChunk));
   parameters.place_in(population);
 
-  const Features inputs = rows_summing_to_one(features);
+  const Features inputs = with_row_length(features, kInputLength);
   const GraphView view = plain_view(graph);
   Tape tape(population, parameters);
   const Value hidden =

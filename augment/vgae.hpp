@@ -1,6 +1,6 @@
 // The variational graph autoencoder (Kipf and Welling, 2016) that tells GAugM how likely each edge is.
 //
-// Its sizes and training follow GAug's. GAug sums the loss over all N x N pairs; here the non-edges are sampled, which
+// Its sizes and optimiser follow GAug's. GAug sums the loss over all N x N pairs; here the non-edges are sampled, which
 // has the same expectation at a cost that grows with the edges. It sees no labels.
 #pragma once
 

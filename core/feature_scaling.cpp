@@ -34,12 +34,12 @@ std::span<float> stored_row(Csr& matrix, int row) {
 }
 std::span<float> stored_row(Matrix& matrix, int row) { return matrix.row(row); }
 
-void set_row_norms(auto& matrix, bool euclidean, double wanted) {
+void set_row_lengths(auto& matrix, double wanted) {
   for (int row = 0; row < matrix.rows; ++row) {
     double sum = 0;
-    for (const double value : stored_row(matrix, row)) sum += euclidean ? value * value : std::abs(value);
+    for (const double value : stored_row(matrix, row)) sum += value * value;
     if (sum == 0) continue;
-    const double factor = wanted / (euclidean ? std::sqrt(sum) : sum);
+    const double factor = wanted / std::sqrt(sum);
     for (float& value : stored_row(matrix, row)) value = static_cast<float>(value * factor);
   }
 }
@@ -96,7 +96,7 @@ Features scaled(const Features& features, const FeatureScaling& scaling) {
     Csr result = sparse != nullptr ? *sparse : to_sparse(std::get<Matrix>(features));
     for (int entry = 0; entry < result.entries(); ++entry)
       result.values[entry] *= scaling.factors[result.indices[entry]];
-    set_row_norms(result, true, scaling.row_length);
+    set_row_lengths(result, scaling.row_length);
     return result;
   }
   Matrix result = sparse != nullptr ? to_dense(*sparse) : std::get<Matrix>(features);
@@ -109,8 +109,8 @@ Features scaled(const Features& features, const FeatureScaling& scaling) {
   return result;
 }
 
-Features rows_summing_to_one(Features features) {
-  std::visit([](auto& matrix) { set_row_norms(matrix, false, 1); }, features);
+Features with_row_length(Features features, double length) {
+  std::visit([&](auto& matrix) { set_row_lengths(matrix, length); }, features);
   return features;
 }
 

@@ -23,7 +23,7 @@ FeatureScaling fit_scaling(const Features& features, const Graph& graph);
 // The result is sparse if rows get a length, else dense.
 Features scaled(const Features& features, const FeatureScaling& scaling);
 
-// By magnitude. A row of zeros stays.
-Features rows_summing_to_one(Features features);
+// A row of zeros stays.
+Features with_row_length(Features features, double length);
 
 }  // namespace gda

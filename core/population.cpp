@@ -39,8 +39,8 @@ SparseRows Population::share_pattern(const Csr& matrix) {
   std::iota(longest_first.begin(), longest_first.end(), 0);
   std::ranges::stable_sort(longest_first, std::greater(), length);
   const auto hubs = std::ranges::count_if(longest_first, [&](int row) { return length(row) > kHubEntries; });
-  return {matrix.rows,           matrix.entries(),     share(matrix.offsets),
-          share(matrix.indices), share(longest_first), static_cast<int>(hubs)};
+  return {matrix.rows,          matrix.entries(),       share(matrix.offsets), share(matrix.indices),
+          share(longest_first), static_cast<int>(hubs), matrix.columns};
 }
 
 void Population::allocate(int wanted) {

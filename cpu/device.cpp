@@ -11,10 +11,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <cstring>
 
+#include "core/stopwatch.hpp"
 #include "cpu/kernels.hpp"
+#include "cpu/memory.hpp"
 
 namespace gda {
 namespace {
@@ -25,12 +25,42 @@ void copy_runs(std::byte* to, std::size_t to_stride, const std::byte* from, std:
     std::copy_n(from + run * from_stride, transfer.bytes, to + run * to_stride);
 }
 
-void run_member(std::span<const Replay> replays, const cpu::Worker& worker) {
+void run_kernels(const Program& program, const cpu::Worker& worker) {
+  for (const Kernel& kernel : program.kernels()) std::visit([&](const auto& one) { cpu::run(one, worker); }, kernel);
+}
+
+// Sharing rows moves them between the cores' caches, which can cost a small model more than it saves. Where that turns
+// depends on the machine, and the results do not depend on it, so a lone member's short program tries both ways.
+class PacedProgram final : public Program {
+ public:
+  using Program::Program;
+
+  void run_alone(std::byte* base) {
+    constexpr int kTries = 4;
+    constexpr double kAlwaysShared = 0.005;  // seconds
+    const bool tries_unshared = runs_ >= kTries && runs_ < 2 * kTries && shared_ < kAlwaysShared;
+    const bool shares = !tries_unshared && shared_ <= unshared_;
+    const Stopwatch watch;
+    run_kernels(*this, {base, shares});
+    double& best = shares ? shared_ : unshared_;
+    best = std::min(best, watch.seconds());
+    runs_ = std::min(runs_ + 1, 2 * kTries);
+  }
+
+ private:
+  int runs_ = 0;
+  double shared_ = HUGE_VAL;
+  double unshared_ = HUGE_VAL;
+};
+
+void run_member(std::span<const Replay> replays, const cpu::Worker& worker, bool is_alone) {
   [[maybe_unused]] const cpu::FlushDenormals flush;
   for (const auto [program, times] : replays) {
     for (int time = 0; time < times; ++time) {
-      for (const Kernel& kernel : program->kernels())
-        std::visit([&](const auto& one) { cpu::run(one, worker); }, kernel);
+      if (is_alone && worker.has_help)
+        static_cast<PacedProgram*>(program)->run_alone(worker.base);
+      else
+        run_kernels(*program, worker);
     }
   }
 }
@@ -61,15 +91,7 @@ class Cpu final : public Device {
     return {static_cast<int>(std::clamp<std::size_t>(budget / member_bytes, 1, std::min(wanted, threads_)))};
   }
 
-  std::shared_ptr<std::byte> allocate(std::size_t bytes) override {
-    // calloc leaves pages unmapped until they are touched, and a fused update never touches its gradient's.
-    constexpr std::size_t kAlignment = kChunk * sizeof(float);
-    std::size_t space = bytes + kAlignment;
-    void* start = std::calloc(space, 1);
-    if (start == nullptr) throw std::bad_alloc();
-    const std::shared_ptr<void> owner(start, std::free);
-    return {owner, static_cast<std::byte*>(std::align(kAlignment, bytes, start, space))};
-  }
+  std::shared_ptr<std::byte> allocate(std::size_t bytes) override { return cpu::allocate(bytes); }
 
   void upload(std::byte* to, const std::byte* from, Transfer transfer) override {
     copy_runs(to, transfer.stride, from, transfer.bytes, transfer);
@@ -78,14 +100,17 @@ class Cpu final : public Device {
     copy_runs(to, transfer.bytes, from, transfer.stride, transfer);
   }
 
-  std::unique_ptr<Program> compile(Kernels kernels) override { return std::make_unique<Program>(std::move(kernels)); }
+  std::unique_ptr<Program> compile(Kernels kernels) override {
+    return std::make_unique<PacedProgram>(std::move(kernels));
+  }
 
   void run(std::span<const Replay> replays, Members members) override {
     arena_.execute([&] {
       tbb::parallel_for(0, members.count, [&](int member) {
         // Isolated, so that a thread waiting for help does not start another member and overwrite its own buffers.
-        tbb::this_task_arena::isolate(
-            [&] { run_member(replays, {members.base + member * members.stride, members.count < threads_}); });
+        tbb::this_task_arena::isolate([&] {
+          run_member(replays, {members.base + member * members.stride, members.count < threads_}, members.count == 1);
+        });
       });
     });
   }

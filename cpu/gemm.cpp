@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "cpu/chunks.hpp"
 #include "cpu/kernels.hpp"
+#include "cpu/memory.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/gemm.cpp"
@@ -40,7 +40,7 @@ void multiply_by_depth(const Product& product, const Worker& worker) {
     multiply_by_rows(product, worker);
     return;
   }
-  thread_local Chunks buffer;
+  thread_local Workspace<float> buffer;
   float* partials = buffer.at_least(floats * parts);
   worker.for_ranges(parts, cost_of(product), [&](int first, int last) {
     for (int index = first; index < last; ++index) {
@@ -77,7 +77,7 @@ void run_gemm(const Gemm& kernel, const Worker& worker) {
     return;
   }
   if (kernel.transpose == Transpose::kRight) {
-    thread_local Chunks buffer;
+    thread_local Workspace<float> buffer;
     float* right = buffer.at_least(place(kernel.depth, kernel.columns));
     for (int column = 0; column < kernel.columns; ++column) {
       for (int step = 0; step < kernel.depth; ++step)

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "cpu/chunks.hpp"
 #include "cpu/kernels.hpp"
+#include "cpu/memory.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/top_pairs.cpp"
@@ -49,7 +49,7 @@ HWY_NOINLINE void scan_tile(const float* logits, int first_source, int sources, 
 std::vector<ScoredPair> find_top_pairs(const Matrix& embeddings, const Csr& excluded, int count) {
   const int nodes = embeddings.rows;
   const int tiles = ceil_div(nodes, kTileColumns);
-  Chunks buffer;
+  Workspace<float> buffer;
   float* transposed_tiles = buffer.at_least(place(tiles, kChunk * kTileColumns));
   for (int node = 0; node < nodes; ++node) {
     for (int lane = 0; lane < kChunk; ++lane) {

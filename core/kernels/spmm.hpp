@@ -24,6 +24,7 @@ struct SparseRows {
   const int* columns = nullptr;
   const int* longest_first = nullptr;  // the rows by falling length
   int hubs = 0;                        // how many rows have more than kHubEntries
+  int input_rows = 0;
 };
 
 // Both directions of an edge carry the same tag.

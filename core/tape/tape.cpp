@@ -12,27 +12,35 @@ namespace {
 
 class Dropout final : public Op {
  public:
-  using Op::Op;
+  Dropout(const OpSpec& description, std::uint32_t own_stream) : Op(description), stream(own_stream) {}
   bool backward_reads_input() const override { return false; }
 
   void forward(Lowering& lowering, Value self) const override {
     lowering.emit(
-        Activate{lowering.grid(self), lowering.value(spec.input), lowering.epilogue(self), lowering.output(self)});
+        Activate{lowering.grid(self), lowering.value(spec.input), epilogue(lowering, self), lowering.output(self)});
   }
   void backward(Lowering& lowering, Value self) const override {
-    lowering.emit(Copy{lowering.gradient_grid(self), lowering.gradient(self), lowering.gradient_for(spec.input)});
+    lowering.emit(ActivateBackward{lowering.gradient_grid(self),
+                                   {},
+                                   lowering.gradient(self),
+                                   epilogue(lowering, self),
+                                   lowering.gradient_for(spec.input)});
+  }
+
+  std::uint32_t stream;
+
+ private:
+  Epilogue epilogue(Lowering& lowering, Value self) const {
+    return {.dropout_nodes = lowering.device_nodes(self), .dropout_stream = stream};
   }
 };
 
 }  // namespace
 
 Value dropout(Tape& tape, Value input) {
-  const OpSpec& shape = tape.spec(input);
-  return tape.record(std::make_unique<Dropout>(OpSpec{.nodes = shape.nodes,
-                                                      .columns = shape.columns,
-                                                      .input = input,
-                                                      .finish = {.dropout_stream = tape.new_stream()},
-                                                      .changes = true}));
+  const OpSpec spec{
+      .nodes = tape.spec(input).nodes, .columns = tape.spec(input).columns, .input = input, .changes = true};
+  return tape.record(std::make_unique<Dropout>(spec, tape.new_stream()));
 }
 
 Value Tape::record(std::unique_ptr<Op> op) {
@@ -48,12 +56,13 @@ Value Tape::record(std::unique_ptr<Op> op) {
 // Dropout moves into the op before it when nothing else reads that op. The emptied op is then wanted by nothing.
 void Tape::fuse_dropout() {
   for (int id = 0; id < size(); ++id) {
-    if (dynamic_cast<const Dropout*>(ops_[id].get()) == nullptr) continue;
-    const Value input = ops_[id]->spec.input;
+    const auto* alone = dynamic_cast<const Dropout*>(ops_[id].get());
+    if (alone == nullptr) continue;
+    const Value input = alone->spec.input;
     Op& producer = *ops_[input.id];
     const auto readers = std::ranges::count(ops_, input, [](const auto& op) { return op->spec.input; });
     if (readers > 1 || !producer.applies_finish() || producer.spec.finish.dropout_stream) continue;
-    producer.spec.finish.dropout_stream = ops_[id]->spec.finish.dropout_stream;
+    producer.spec.finish.dropout_stream = alone->stream;
     producer.spec.changes = true;
     for (const auto& reader : ops_) {
       if (reader->spec.input.id == id) reader->spec.input = input;

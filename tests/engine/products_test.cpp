@@ -87,6 +87,35 @@ TEST_CASE("the sparse product with stored weights: plain, with an epilogue, and 
   });
 }
 
+// The CPU takes an input this large, and this often read, a panel of columns at a time.
+TEST_CASE("the sparse product of a large input") {
+  constexpr int kInputRows = 2100, kColumns = 150, kRows = 40, kLength = 700;
+  Random random(7);
+  Csr matrix{kRows, kInputRows};
+  for (int row = 0; row < kRows; ++row) {
+    for (int entry = 0; entry < kLength; ++entry) {
+      matrix.indices.push_back(3 * entry + random.below(3));
+      matrix.values.push_back(static_cast<float>(random.normal()));
+    }
+    matrix.offsets.push_back(static_cast<int>(matrix.indices.size()));
+  }
+  for_each_device([&](Device& device) {
+    Rig rig(device);
+    const Block input = rig.input(kInputRows, kColumns), bias = rig.input(1, kColumns);
+    const Block output = rig.output(kRows, kColumns);
+    rig.run(
+        {Spmm{.matrix = rig.population.share_pattern(matrix),
+              .width = padded(kColumns),
+              .input = input,
+              .output = output,
+              .weights = {rig.population.share(matrix.values)},
+              .epilogue = {bias}}},
+        [&](int) {
+          CHECK(error(rig.after(output), Dense(to_dense(matrix)) * rig.before(input) + rig.before(bias)) < kRounding);
+        });
+  });
+}
+
 TEST_CASE("the sparse product over each member's live edges") {
   const TaggedGraph graph = sample_graph(300, kHubEntries + 20);
   GraphView view = tagged_view(graph.edges, graph.node_groups, kGroups);
