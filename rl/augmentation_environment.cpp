@@ -73,9 +73,8 @@ Environment::Step AugmentationEnvironment::step(const std::vector<Action>& actio
   ++step_;
   Step outcome{Matrix::zeros(static_cast<int>(probes.size()), observation_width())};
   for (int episode = 0; episode < std::ssize(probes); ++episode) {
-    // In points over the pretrained model. That leaves the best policy as it is, and spares the critic from learning a
-    // constant a hundred times the size of the differences.
-    outcome.rewards.push_back(100 * (probes[episode].val - untuned_.val));
+    // The gain over the last step, in points: an action answers for its own effect, and the return is the final score.
+    outcome.rewards.push_back(100 * (probes[episode].val - episodes_[episode].val));
     episodes_[episode].val = probes[episode].val;
     if (step_ < episode_steps()) observe(probes[episode].pooled, outcome.observations.row(episode));
   }
