@@ -22,6 +22,7 @@ add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-sign-
 include_directories(${PROJECT_SOURCE_DIR})
 
 find_package(PkgConfig REQUIRED)
+find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
@@ -38,6 +39,7 @@ add_subdirectory(augment)
 add_subdirectory(rl)
 add_subdirectory(api)
 add_subdirectory(cli)
+add_subdirectory(bench)
 
 if(GDA_TESTS)
   enable_testing()

@@ -2,3 +2,6 @@ add_library(gda_api STATIC commands.cpp devices.cpp evaluation.cpp policy_file.c
 target_link_libraries(gda_api PUBLIC gda_datasets gda_rl PRIVATE gda_cpu nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 # A program looks for the CUDA module beside itself.
 target_link_options(gda_api INTERFACE "LINKER:-rpath,$ORIGIN")
+if(TARGET gda_cuda)
+  add_dependencies(gda_api gda_cuda)
+endif()

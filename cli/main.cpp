@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "api/exit_status.hpp"
 #include "api/policy_file.hpp"
 #include "api/reports.hpp"
 #include "api/run_folder.hpp"
@@ -63,24 +64,13 @@ int run(const Options& options) {
   return 0;
 }
 
-int fail(const char* cause, int status) {
-  std::fprintf(stderr, "gdarun: %s\n", cause);
-  return status;
-}
-
 }  // namespace
 }  // namespace gda::cli
 
 int main(int argc, char** argv) {
   using namespace gda::cli;
-  try {
+  return gda::exit_status("gdarun", [&] {
     const auto parsed = parse_options(argc, argv);
     return std::holds_alternative<int>(parsed) ? std::get<int>(parsed) : run(std::get<Options>(parsed));
-  } catch (const gda::InputError& error) {
-    return fail(error.what(), 2);
-  } catch (const std::bad_alloc&) {
-    return fail("out of memory", 1);
-  } catch (const std::exception& error) {
-    return fail(error.what(), 1);
-  }
+  });
 }
