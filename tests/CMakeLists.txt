@@ -1,5 +1,8 @@
 find_package(doctest REQUIRED)
 
+# Optimising doctest's macros takes longer than the tests would gain. Sources that do repay it say so.
+add_compile_options(-Og)
+
 add_library(gda_test_main OBJECT support/main.cpp)
 target_link_libraries(gda_test_main PUBLIC doctest::doctest)
 
@@ -33,3 +36,6 @@ add_subdirectory(emulator)
 add_subdirectory(engine)
 add_subdirectory(communities)
 add_subdirectory(datasets)
+add_subdirectory(augment)
+add_subdirectory(search)
+add_subdirectory(programs)

@@ -2,9 +2,7 @@
 add_library(gda_engine_cases OBJECT
   reference.cpp rig.cpp losses_test.cpp maps_test.cpp products_test.cpp tape_test.cpp trainer_test.cpp)
 target_link_libraries(gda_engine_cases PUBLIC gda_core doctest::doctest)
-# Only the reference's loops repay the time that optimising takes.
-set_source_files_properties(losses_test.cpp maps_test.cpp products_test.cpp tape_test.cpp trainer_test.cpp
-  threads_test.cpp bands_test.cpp PROPERTIES COMPILE_OPTIONS -Og)
+set_source_files_properties(reference.cpp rig.cpp PROPERTIES COMPILE_OPTIONS -O2)
 
 gda_add_test(engine_cpu SOURCES threads_test.cpp LIBRARIES gda_engine_cases gda_test_cpu)
 gda_add_test(engine_emulated SOURCES bands_test.cpp LIBRARIES gda_engine_cases gda_test_emulated)

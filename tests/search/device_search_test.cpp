@@ -1,0 +1,42 @@
+#include <doctest/doctest.h>
+
+#include <algorithm>
+
+#include "api/commands.hpp"
+#include "api/devices.hpp"
+#include "cpu/device.hpp"
+#include "datasets/demo.hpp"
+#include "tests/support/devices.hpp"
+
+namespace gda {
+namespace {
+
+// Devices draw the same random numbers, so a search this short differs between them by rounding alone.
+TEST_CASE("a whole search finds what the CPU finds") {
+  const Dataset dataset = demo_graph(48);
+  SearchOptions options{
+      .evaluation = {.training = {.hidden = 16, .epochs = 4}, .seeds = 2}, .communities = 2, .budget = 0.8};
+  Progress quiet;
+  const auto cpu = open_cpu(1);
+  // The first seed whose answer edits the graph, so that the edge scores are compared too.
+  SearchReport expected = search(*cpu, dataset, options, quiet);
+  while (expected.augmented.edits.added.empty() && ++options.evaluation.seed < 20)
+    expected = search(*cpu, dataset, options, quiet);
+  REQUIRE(expected.search.rollouts.front().episodes.size() > 1);
+  REQUIRE(!expected.augmented.edits.added.empty());
+
+  test::for_each_device([&](Device& device) {
+    CHECK(step_difference(*cpu, device) < kStepTolerance);
+    const SearchReport found = search(device, dataset, options, quiet);
+    CHECK((found.augmented.policy == expected.augmented.policy));
+    CHECK((found.augmented.edits.added == expected.augmented.edits.added));
+    CHECK((found.augmented.edits.removed == expected.augmented.edits.removed));
+    CHECK(found.search.rollouts.back().mean_val() == expected.search.rollouts.back().mean_val());
+    CHECK(std::ranges::equal(found.augmented.evaluation.best.confidences,
+                             expected.augmented.evaluation.best.confidences,
+                             [](float one, float other) { return std::abs(one - other) < 1e-4F; }));
+  });
+}
+
+}  // namespace
+}  // namespace gda
