@@ -6,6 +6,7 @@
 // An input that is too large for a core's own cache, and whose rows are each read many times, is taken a panel of
 // columns at a time: the panel is copied to where it does fit, and the gathers go there.
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "cpu/kernels.hpp"
@@ -67,14 +68,40 @@ GDA_LANES void multiply_tile(const Spmm& kernel, const Member& member, const Ent
   for (int chunk = 0; chunk < kChunks; ++chunk) finish_sum(kernel, member, row, column + chunk * kChunk, sums[chunk]);
 }
 
+// The commonest endings. Each is compiled apart, without the tests for what it lacks: a short row is mostly its ending.
+enum class Ending { kAny, kStore, kAdam, kRelu };
+
+Ending ending_of(const Spmm& kernel) {
+  const Epilogue& epilogue = kernel.epilogue;
+  if (kernel.adam.weights) return Ending::kAdam;
+  if (epilogue.dropout_nodes != nullptr) return Ending::kAny;
+  if (epilogue.activation == Activation::kRelu) return Ending::kRelu;
+  return epilogue.activation == Activation::kNone && !epilogue.bias ? Ending::kStore : Ending::kAny;
+}
+
+// The same kernel, in which the compiler can see what `kEnding` says and every buffer is a plain address.
+template <Ending kEnding>
+GDA_LANES Spmm resolved(const Spmm& kernel, const Member& member) {
+  const AdamTarget& adam = kernel.adam;
+  Spmm result{.width = kernel.width, .output = {kernel.output.of(member)}};
+  if constexpr (kEnding == Ending::kAdam)
+    result.adam = {{adam.weights.of(member)}, {adam.means.of(member)}, {adam.variances.of(member)}};
+  if constexpr (kEnding == Ending::kAny) result.epilogue = kernel.epilogue;
+  if constexpr (kEnding == Ending::kRelu) result.epilogue.activation = Activation::kRelu;
+  if constexpr (kEnding == Ending::kAny || kEnding == Ending::kRelu)
+    result.epilogue.bias = {kernel.epilogue.bias.of(member)};
+  if (kEnding == Ending::kAdam && !result.adam.weights) __builtin_unreachable();
+  return result;
+}
+
 // Covers the panel with the widest tiles that fit.
-template <int kChunks = kParts == 1   ? 8
-                        : kParts == 2 ? 4
-                                      : 2>
+template <Ending kEnding, int kChunks = kParts == 1   ? 8
+                                        : kParts == 2 ? 4
+                                                      : 2>
 HWY_NOINLINE void multiply_rows(const Spmm& description, std::byte* base, Entries entries, Panel panel, int first,
                                 int last) {
-  const Spmm kernel = description;
   const Member member(base);
+  const Spmm kernel = resolved<kEnding>(description, member);
   constexpr int kTile = kChunks * kChunk;
   const int covered = (panel.last - panel.first) / kTile * kTile;
   for (int row = first; row < last && covered > 0; ++row) {
@@ -83,7 +110,7 @@ HWY_NOINLINE void multiply_rows(const Spmm& description, std::byte* base, Entrie
   }
   if constexpr (kChunks > 1) {
     const Panel rest{panel.values + covered, panel.stride, panel.first + covered, panel.last};
-    if (rest.first < rest.last) multiply_rows<kChunks / 2>(description, base, entries, rest, first, last);
+    if (rest.first < rest.last) multiply_rows<kEnding, kChunks / 2>(description, base, entries, rest, first, last);
   }
 }
 
@@ -149,6 +176,9 @@ void run_spmm(const Spmm& kernel, const Worker& worker) {
   const SparseRows& matrix = kernel.matrix;
   const Entries entries = entries_of(kernel, worker);
   const float* input = kernel.input.of(Member(worker.base));
+  const auto multiply =
+      std::array{&multiply_rows<Ending::kAny>, &multiply_rows<Ending::kStore>, &multiply_rows<Ending::kAdam>,
+                 &multiply_rows<Ending::kRelu>}[static_cast<int>(ending_of(kernel))];
   const int widest = panel_width(kernel);
   for (int column = 0; column < kernel.width; column += widest) {
     const int width = std::min(widest, kernel.width - column);
@@ -162,7 +192,7 @@ void run_spmm(const Spmm& kernel, const Worker& worker) {
       panel.values = copy;
     }
     worker.for_ranges(matrix.rows, place(matrix.entries, 1 + width / kChunk) + place(matrix.rows, width / 4),
-                      [&](int first, int last) { multiply_rows(kernel, worker.base, entries, panel, first, last); });
+                      [&](int first, int last) { multiply(kernel, worker.base, entries, panel, first, last); });
   }
 }
 
