@@ -26,6 +26,9 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+include(cmake/Embed.cmake)
 
 if(GDA_CUDA)
   include(cmake/Cuda.cmake)

@@ -22,6 +22,7 @@ struct Split {
 struct Dataset {
   std::string name;
   Graph graph;
+  Relations relations;
   Features features;
   std::vector<int> labels;  // per node: an index into class_names, or kUnlabelled
   std::vector<std::string> class_names;

@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "core/matrix.hpp"
@@ -12,6 +13,20 @@ struct Edge {
   int source = 0;
   int target = 0;
   auto operator<=>(const Edge&) const = default;
+};
+
+struct TypedEdge {
+  int source = 0;
+  int relation = 0;
+  int target = 0;
+  auto operator<=>(const TypedEdge&) const = default;
+};
+
+// The directed, typed edges that a graph's own edges stand for. Empty for a graph that has no types.
+struct Relations {
+  std::vector<std::string> names;
+  std::vector<TypedEdge> edges;  // ascending and distinct; loops are allowed
+  bool operator==(const Relations&) const = default;
 };
 
 // A simple undirected graph.
