@@ -21,7 +21,7 @@ const SearchOptions kBrief{.evaluation = {.training = {.epochs = 40}, .seeds = 2
 TEST_CASE("on the demo graph the reward rises, and the policy beats plain training by treating regions differently") {
   const SearchReport report = run_search(demo_graph(), {.evaluation = {.seeds = 5}, .budget = 220});
   const std::vector<Rollout>& rollouts = report.search.rollouts;
-  const auto mean_of_five = [](auto first) {
+  const auto mean_of_five = [](const auto& first) {
     double sum = 0;
     for (const Rollout& rollout : std::ranges::subrange(first, first + 5)) sum += rollout.mean_val();
     return sum / 5;
