@@ -47,6 +47,9 @@ void keep_largest_component(Dataset& dataset) {
   std::vector<Edge> edges = dataset.graph.edges();
   for (Edge& edge : edges) edge = {renumbered[edge.source], renumbered[edge.target]};
   std::erase(edges, Edge{kDropped, kDropped});
+  for (TypedEdge& edge : dataset.relations.edges)
+    edge = {renumbered[edge.source], edge.relation, renumbered[edge.target]};
+  std::erase_if(dataset.relations.edges, [](const TypedEdge& edge) { return edge.source == kDropped; });
   for (auto* part : {&dataset.split.train, &dataset.split.val, &dataset.split.test}) {
     for (int& node : *part) node = renumbered[node];
     std::erase(*part, kDropped);

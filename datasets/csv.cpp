@@ -3,26 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cwchar>
-#include <locale>
 #include <set>
 
 namespace gda {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr int kMaxHeaderLine = 50;
-
-std::size_t valid_utf8_length(std::string_view text) {
-  const auto* first = reinterpret_cast<const char8_t*>(text.data());
-  const char8_t* last = first + text.size();
-  const auto& utf8 = std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
-  std::mbstate_t state{};
-  // In pieces, since length() returns an int.
-  const char8_t* next = first;
-  while (const int length = utf8.length(state, next, last, 1 << 20)) next += length;
-  return next - first;
-}
 
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
@@ -40,18 +26,28 @@ void drop_trailing_blanks(std::vector<std::string>& cells, std::size_t least_siz
   while (cells.size() > least_size && cells.back().empty()) cells.pop_back();
 }
 
+CsvReader::HeaderTest has_columns(const std::vector<std::string_view>& names) {
+  return [names](const std::vector<std::string>& cells) {
+    return std::ranges::all_of(names, [&](auto name) { return std::ranges::count(cells, name, lower_case) > 0; });
+  };
+}
+
 }  // namespace
 
 CsvReader::CsvReader(const std::filesystem::path& file, const std::vector<std::string_view>& required, Notes& notes)
+    : CsvReader(file, has_columns(required), fmt::format("the columns {}", fmt::join(required, " and ")), notes) {}
+
+CsvReader::CsvReader(const std::filesystem::path& file, const HeaderTest& is_header, std::string_view expected,
+                     Notes& notes)
     : origin_(file.string()), text_(read_file(file)) {
   if (const std::size_t valid = valid_utf8_length(text_); valid < text_.size()) {
     row_line_ = 1 + std::count(text_.begin(), text_.begin() + valid, '\n');
     refuse(place(), "is not UTF-8 text; save the file as \"CSV UTF-8\"");
   }
   if (text_.starts_with(kByteOrderMark)) text_.erase(0, kByteOrderMark.size());
-  if (!find_header(required)) {
-    refuse(origin_, "has no header with the columns {}, separated by commas, semicolons or tabs; it starts with {}",
-           fmt::join(required, " and "), excerpt(text_.substr(0, text_.find_first_of("\r\n"))));
+  if (!find_header(is_header)) {
+    refuse(origin_, "has no header with {}, separated by commas, semicolons or tabs; it starts with {}", expected,
+           excerpt(text_.substr(0, text_.find_first_of("\r\n"))));
   }
   drop_trailing_blanks(header_, 0);
   std::set<std::string> names;
@@ -66,7 +62,7 @@ CsvReader::CsvReader(const std::filesystem::path& file, const std::vector<std::s
   }
 }
 
-bool CsvReader::find_header(const std::vector<std::string_view>& required) {
+bool CsvReader::find_header(const HeaderTest& is_header) {
   // Starting afresh on each line keeps a stray quote in a title from swallowing the header.
   for (Position start; start.offset < text_.size() && start.line <= kMaxHeaderLine; start = position_) {
     for (const char delimiter : {',', ';', '\t'}) {
@@ -74,7 +70,7 @@ bool CsvReader::find_header(const std::vector<std::string_view>& required) {
       parser_ = std::make_unique<Parser>(delimiter);
       if (parse_row() != Row::kComplete) continue;
       header_ = cells_;
-      if (std::ranges::all_of(required, [&](auto name) { return find_column(name).has_value(); })) return true;
+      if (is_header(header_)) return true;
     }
     position_ = start;
     take_line();

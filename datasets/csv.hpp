@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,8 +18,12 @@ namespace gda {
 
 class CsvReader {
  public:
+  using HeaderTest = std::function<bool(const std::vector<std::string>& cells)>;
+
   // The header is the first row that has the `required` lower-case names, and the delimiter the one that reveals them.
   CsvReader(const std::filesystem::path& file, const std::vector<std::string_view>& required, Notes& notes);
+  // For headers with no fixed names. `expected` words the test for an error.
+  CsvReader(const std::filesystem::path& file, const HeaderTest& is_header, std::string_view expected, Notes& notes);
 
   char delimiter() const { return static_cast<char>(csv_get_delim(parser_.get())); }
   const std::vector<std::string>& header() const { return header_; }
@@ -29,6 +34,7 @@ class CsvReader {
   // Moves to the next row that is not empty. Its cells are trimmed, and it has one for every named column.
   bool next();
   const std::string& cell(int column) const { return cells_[column]; }
+  const std::vector<std::string>& cells() const { return cells_; }
   // The file and the line on which the row starts, for messages.
   std::string place() const;
   std::string place(int column) const;
@@ -47,7 +53,7 @@ class CsvReader {
     ~Parser() { csv_free(this); }
   };
 
-  bool find_header(const std::vector<std::string_view>& required);
+  bool find_header(const HeaderTest& is_header);
   std::string_view take_line();
   Row parse_row();
 

@@ -13,6 +13,8 @@ Dataset read_mat(const std::filesystem::path& file);
 Dataset read_npz_graph(const std::filesystem::path& file);
 // `prefix` is what the files' paths share, such as "cora/ind.cora".
 Dataset read_planetoid(const std::filesystem::path& prefix);
+// `triples` is a .nt or .nt.gz file, with its tables of labels beside it.
+Dataset read_rdf_graph(const std::filesystem::path& triples);
 
 // Other edges for the nodes of `dataset`.
 Graph read_csv_edges(const std::filesystem::path& file, const Dataset& dataset, Notes& notes);

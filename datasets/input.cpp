@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cwchar>
 #include <fstream>
+#include <locale>
 
 namespace gda {
 
@@ -33,6 +35,26 @@ std::vector<fs::path> files_in(const fs::path& folder) {
   if (error) refuse(folder.string(), "cannot be listed ({})", error.message());
   std::ranges::sort(files);
   return files;
+}
+
+std::optional<fs::path> find_beside(const fs::path& file, std::string_view name) {
+  for (const fs::path& other : files_in(file.parent_path())) {
+    if (lower_case(other.filename().string()) == lower_case(name)) return other;
+  }
+  return std::nullopt;
+}
+
+std::size_t valid_utf8_length(std::string_view text) {
+  const auto* first = reinterpret_cast<const char8_t*>(text.data());
+  const char8_t* last = first + text.size();
+  const auto& utf8 = std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
+  std::mbstate_t state{};
+  // In pieces, since length() returns an int.
+  const char8_t* next = first;
+  while (const int length = utf8.length(state, next, last, 1 << 20)) next += length;
+  // Before GCC 13, length() accepts surrogates, which JSON output does not.
+  return std::adjacent_find(first, next, [](char8_t lead, char8_t second) { return lead == 0xed && second >= 0xa0; }) -
+         first;
 }
 
 std::optional<double> parse_number(std::string_view text, char decimal_mark) {

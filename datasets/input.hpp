@@ -20,6 +20,8 @@ namespace gda {
 inline constexpr int kMaxCount = std::numeric_limits<int>::max() - 1;
 inline constexpr int kMaxEdges = kMaxCount / 2;
 
+inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
 using Notes = std::vector<std::string>;
 
 // `origin` names the file, and the place in it where there is one.
@@ -31,7 +33,11 @@ template <typename... Args>
 std::string read_file(const std::filesystem::path& file);
 // In ascending order.
 std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
+// The file called `name`, in any letter case, in the folder of `file`.
+std::optional<std::filesystem::path> find_beside(const std::filesystem::path& file, std::string_view name);
 
+// How many leading bytes of `text` are UTF-8.
+std::size_t valid_utf8_length(std::string_view text);
 // The value of `text` if all of it is one finite number.
 std::optional<double> parse_number(std::string_view text, char decimal_mark = '.');
 std::string lower_case(std::string_view text);

@@ -18,7 +18,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kFormats = "nodes.csv with edges.csv, a .npz or .mat file, or Planetoid's ind.NAME.* files";
+constexpr const char* kFormats =
+    "nodes.csv with edges.csv, a .npz or .mat file, Planetoid's ind.NAME.* files, or a .nt or .nt.gz file";
 
 struct Loaded {
   Dataset dataset;
@@ -63,6 +64,8 @@ bool is_planetoid(const fs::path& file) {
   return file.filename().string().starts_with("ind.") && file.extension() == ".graph";
 }
 
+bool is_triples(const fs::path& file) { return extension(extension(file) == ".gz" ? file.stem() : file) == ".nt"; }
+
 std::string folder_name(const fs::path& folder) {
   return fs::absolute(folder / ".").lexically_normal().parent_path().filename();
 }
@@ -70,7 +73,8 @@ std::string folder_name(const fs::path& folder) {
 fs::path main_file(const fs::path& folder) {
   std::vector<std::string> names;
   for (const fs::path& file : files_in(folder)) {
-    if (is_named(file, "nodes.csv") || is_planetoid(file) || extension(file) == ".npz" || extension(file) == ".mat") {
+    if (is_named(file, "nodes.csv") || is_planetoid(file) || is_triples(file) || extension(file) == ".npz" ||
+        extension(file) == ".mat") {
       names.push_back(file.filename());
     }
   }
@@ -80,9 +84,7 @@ fs::path main_file(const fs::path& folder) {
 }
 
 fs::path beside(const fs::path& file, std::string_view name) {
-  for (const fs::path& other : files_in(file.parent_path())) {
-    if (is_named(other, name)) return other;
-  }
+  if (const auto other = find_beside(file, name)) return *other;
   refuse(file.string(), "has no {} beside it; add one, or name both files with --nodes and --edges", name);
 }
 
@@ -101,6 +103,7 @@ Loaded read_data_file(const fs::path& file) {
   if (extension(file) == ".mat") return named(file.stem(), read_mat(file), file);
   if (is_named(file, "nodes.csv")) return read_csv_pair(file, beside(file, "edges.csv"));
   if (is_named(file, "edges.csv")) return read_csv_pair(beside(file, "nodes.csv"), file);
+  if (is_triples(file)) return named(folder_name(file.parent_path()), read_rdf_graph(file), file);
   if (is_planetoid(file)) {
     const fs::path prefix = file.parent_path() / file.stem();
     return named(prefix.filename(), read_planetoid(prefix), prefix.string() + ".*");
@@ -132,6 +135,11 @@ void use_identity_features(Dataset& dataset) {
 }
 
 void replace_edges(Dataset& dataset, const fs::path& file) {
+  if (!dataset.relations.names.empty()) {
+    refuse(file.string(),
+           "cannot replace the edges of {}, which have types; leave out --adjacency and edit the triples",
+           dataset.name);
+  }
   dataset.notes.push_back(fmt::format("Replaced the edges with those of {}.", file.filename().string()));
   const auto read = extension(file) == ".npz" ? read_npz_adjacency : read_csv_edges;
   dataset.graph = read(file, dataset, dataset.notes);
