@@ -54,9 +54,9 @@ const std::vector<CatalogueEntry>& catalogue() {
   return entries;
 }
 
-const CatalogueEntry* find_in_catalogue(std::string_view name) {
-  const auto found = std::ranges::find(catalogue(), lower_case(name), &CatalogueEntry::name);
-  return found == catalogue().end() ? nullptr : &*found;
+const CatalogueEntry* find_entry(std::span<const CatalogueEntry> entries, std::string_view name) {
+  const auto found = std::ranges::find(entries, lower_case(name), &CatalogueEntry::name);
+  return found == entries.end() ? nullptr : &*found;
 }
 
 }  // namespace gda

@@ -1,6 +1,7 @@
 // The public data sets that gda knows by name, from catalogue.toml.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,13 @@ struct CatalogueEntry {
 
 const std::vector<CatalogueEntry>& catalogue();
 // Ignores letter case. Null for an unknown name.
-const CatalogueEntry* find_in_catalogue(std::string_view name);
+const CatalogueEntry* find_entry(std::span<const CatalogueEntry> entries, std::string_view name);
+
+// Of entries or files, for messages.
+std::string names_of(const auto& items) {
+  std::string names;
+  for (const auto& item : items) names += (names.empty() ? "" : ", ") + item.name;
+  return names;
+}
 
 }  // namespace gda

@@ -84,11 +84,8 @@ CsvReader::Parser::Parser(char delimiter) : csv_parser{} {
   csv_set_blk_size(this, 1 << 16);  // a long cell grows by this much at a time
 }
 
-// With its ending, which is LF, CRLF or CR.
 std::string_view CsvReader::take_line() {
-  const std::string_view rest = std::string_view(text_).substr(position_.offset);
-  const auto length = std::ranges::find_if(rest, [](char byte) { return byte == '\n' || byte == '\r'; }) - rest.begin();
-  const std::string_view line = rest.substr(0, length + (rest.substr(length).starts_with("\r\n") ? 2 : 1));
+  const std::string_view line = first_line(std::string_view(text_).substr(position_.offset));
   position_ = {position_.offset + line.size(), position_.line + 1};
   return line;
 }

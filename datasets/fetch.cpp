@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <openssl/sha.h>
 
-#include <algorithm>
 #include <array>
 #include <vector>
 
@@ -22,13 +21,6 @@ std::string sha256(std::string_view bytes) {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
   SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
   return fmt::format("{:02x}", fmt::join(digest, ""));
-}
-
-std::string names_of(const auto& items) {
-  std::vector<std::string_view> names;
-  names.reserve(items.size());
-  for (const auto& item : items) names.push_back(item.name);
-  return fmt::format("{}", fmt::join(names, ", "));
 }
 
 // With no checksum to compare, a gzip file still has its own.
@@ -78,8 +70,8 @@ void require_conversion(const CatalogueEntry& entry, const fs::path& folder) {
 
 }  // namespace
 
-fs::path fetch_dataset(const CatalogueEntry& entry, const fs::path& cache,
-                       const std::function<void(std::string_view)>& note) {
+fs::path fetch_dataset(const CatalogueEntry& entry, const fs::path& cache, const FetchProgress& progress) {
+  if (cache.empty()) refuse(entry.name, "has no cache to go to; set XDG_CACHE_HOME or HOME");
   fs::path folder = cache / entry.name;
   if (!entry.converted_file.empty()) require_conversion(entry, folder);
   if (still_needed(entry, folder).empty()) return folder;
@@ -88,7 +80,7 @@ fs::path fetch_dataset(const CatalogueEntry& entry, const fs::path& cache,
   // Another process may have fetched it while this one waited for the draft.
   const std::vector<Download> downloads = still_needed(entry, folder);
   for (const Download& download : downloads) {
-    if (note) note(fmt::format("Downloading {}", download.url));
+    if (progress) progress(fmt::format("Downloading {}", download.url));
     try {
       download_into(draft, download);
     } catch (const InputError& error) {
@@ -96,16 +88,14 @@ fs::path fetch_dataset(const CatalogueEntry& entry, const fs::path& cache,
     }
   }
   draft.commit();
-  if (note) note(fmt::format("Saved {} in {}. Credits: {}.", entry.name, folder.string(), entry.credits));
+  if (progress) progress(fmt::format("Saved {} in {}. Credits: {}.", entry.name, folder.string(), entry.credits));
   return folder;
 }
 
-fs::path fetch_dataset(const std::string& name, const std::function<void(std::string_view)>& note) {
-  const CatalogueEntry* entry = find_in_catalogue(name);
+fs::path fetch_dataset(const std::string& name, const FetchProgress& progress) {
+  const CatalogueEntry* entry = find_entry(catalogue(), name);
   if (entry == nullptr) refuse(name, "is not in the catalogue, which has {}", names_of(catalogue()));
-  const fs::path cache = cache_folder();
-  if (cache.empty()) refuse(name, "has no cache to go to; set XDG_CACHE_HOME or HOME");
-  return fetch_dataset(*entry, cache, note);
+  return fetch_dataset(*entry, cache_folder(), progress);
 }
 
 }  // namespace gda

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <cwchar>
 #include <fstream>
 #include <locale>
@@ -44,6 +45,11 @@ std::optional<fs::path> find_beside(const fs::path& file, std::string_view name)
   return std::nullopt;
 }
 
+fs::path environment_path(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value == nullptr ? "" : value;
+}
+
 std::size_t valid_utf8_length(std::string_view text) {
   const auto* first = reinterpret_cast<const char8_t*>(text.data());
   const char8_t* last = first + text.size();
@@ -55,6 +61,11 @@ std::size_t valid_utf8_length(std::string_view text) {
   // Before GCC 13, length() accepts surrogates, which JSON output does not.
   return std::adjacent_find(first, next, [](char8_t lead, char8_t second) { return lead == 0xed && second >= 0xa0; }) -
          first;
+}
+
+std::string_view first_line(std::string_view text) {
+  const auto length = std::ranges::find_if(text, [](char byte) { return byte == '\n' || byte == '\r'; }) - text.begin();
+  return text.substr(0, length + (text.substr(length).starts_with("\r\n") ? 2 : 1));
 }
 
 std::optional<double> parse_number(std::string_view text, char decimal_mark) {

@@ -35,9 +35,13 @@ std::string read_file(const std::filesystem::path& file);
 std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
 // The file called `name`, in any letter case, in the folder of `file`.
 std::optional<std::filesystem::path> find_beside(const std::filesystem::path& file, std::string_view name);
+// Empty if the variable is not set.
+std::filesystem::path environment_path(const char* variable);
 
 // How many leading bytes of `text` are UTF-8.
 std::size_t valid_utf8_length(std::string_view text);
+// With its ending, which is LF, CRLF or CR.
+std::string_view first_line(std::string_view text);
 // The value of `text` if all of it is one finite number.
 std::optional<double> parse_number(std::string_view text, char decimal_mark = '.');
 std::string lower_case(std::string_view text);

@@ -1,7 +1,6 @@
 #include "datasets/load.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -10,6 +9,7 @@
 #include "datasets/demo.hpp"
 #include "datasets/formats.hpp"
 #include "datasets/input.hpp"
+#include "datasets/locate.hpp"
 #include "datasets/split.hpp"
 #include "datasets/validate.hpp"
 
@@ -25,36 +25,6 @@ struct Loaded {
   Dataset dataset;
   std::string origin;
 };
-
-fs::path environment_path(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value == nullptr ? "" : value;
-}
-
-std::vector<fs::path> data_folders() {
-  std::vector<fs::path> folders;
-  if (const auto data = environment_path("GDA_DATA"); !data.empty()) folders.push_back(data);
-  if (const auto cache = environment_path("XDG_CACHE_HOME"); !cache.empty()) {
-    folders.push_back(cache / "gda");
-  } else if (const auto home = environment_path("HOME"); !home.empty()) {
-    folders.push_back(home / ".cache" / "gda");
-  }
-  return folders;
-}
-
-fs::path locate(const std::string& data) {
-  std::error_code error;
-  if (fs::exists(data, error)) return data;
-  if (error) refuse(data, "cannot be read ({})", error.message());
-  if (fs::path(data).has_parent_path()) refuse(data, "no such file or folder");
-  std::string searched;
-  for (const fs::path& folder : data_folders()) {
-    if (fs::exists(folder / data, error)) return folder / data;
-    searched += fmt::format(" or in {}", folder.string());
-  }
-  refuse(data, "not found here{}; give the path of {}, or set GDA_DATA to the folder that holds {}", searched, kFormats,
-         data);
-}
 
 std::string extension(const fs::path& file) { return lower_case(file.extension().string()); }
 
@@ -118,7 +88,7 @@ Loaded read_source(const DataSource& source) {
   }
   if (source.data.empty()) return read_csv_pair(source.nodes, source.edges);
   if (source.data == "demo") return named("demo", demo_graph(), "demo");
-  const fs::path path = locate(source.data);
+  const fs::path path = locate(source.data, catalogue(), source.progress);
   if (!fs::is_directory(path)) return read_data_file(path);
   Loaded loaded = read_data_file(main_file(path));
   loaded.dataset.name = folder_name(path);

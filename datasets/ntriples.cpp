@@ -130,14 +130,10 @@ class Numbering {
   tsl::robin_map<std::string, int> arrivals_;
 };
 
-// Drops the ending, which is LF, CRLF or CR.
-std::string_view take_line(std::string_view& text) {
-  const auto length = std::ranges::find_if(text, [](char byte) { return byte == '\n' || byte == '\r'; }) - text.begin();
-  const std::string_view line = text.substr(0, length);
-  text.remove_prefix(length);
-  if (text.starts_with('\r')) text.remove_prefix(1);
-  if (text.starts_with('\n')) text.remove_prefix(1);
-  return line;
+std::string_view take_line_text(std::string_view& text) {
+  const std::string_view line = first_line(text);
+  text.remove_prefix(line.size());
+  return line.substr(0, line.find_last_not_of("\r\n") + 1);
 }
 
 }  // namespace
@@ -152,7 +148,7 @@ Triples read_ntriples(const std::filesystem::path& file, Notes& notes) {
   Numbering nodes;
   Numbering relations;
   for (LineParser parser(file.string()); !rest.empty();) {
-    if (const auto triple = parser.parse_next(take_line(rest))) {
+    if (const auto triple = parser.parse_next(take_line_text(rest))) {
       const auto& [subject, predicate, object] = *triple;
       edges.push_back({nodes.arrival(subject), relations.arrival(predicate), nodes.arrival(object)});
     }

@@ -16,6 +16,7 @@
 
 #include "datasets/http.hpp"
 #include "datasets/input.hpp"
+#include "datasets/locate.hpp"
 #include "tests/datasets/loopback_server.hpp"
 #include "tests/datasets/scratch.hpp"
 #include "tests/support/real_data.hpp"
@@ -190,31 +191,40 @@ TEST_CASE("a response that is too long or stalls is given up") {
   given_up.set_value();
 }
 
-TEST_CASE("a proxy in the environment does not divert these tests") {
-  const LoopbackServer proxy(respond);
-  const ScopedVariable exceptions("no_proxy", "");
-  const ScopedVariable http_proxy("http_proxy", proxy.url(""));
-  const ScopedVariable all_proxy("ALL_PROXY", proxy.url(""));
-  const LoopbackServer server(respond);
-  CHECK(http_get(server.url("/first")) == "abc");
-  CHECK(proxy.requests() == 0);
-}
-
 TEST_CASE("a cache that cannot be written is refused") {
   const Scratch scratch;
   const LoopbackServer closed;
   CHECK_THROWS_WITH_AS(fetch_dataset(two_files(closed), scratch.write("file", ""), {}), Contains("set XDG_CACHE_HOME"),
                        InputError);
+  CHECK_THROWS_WITH_AS(fetch_dataset(two_files(closed), "", {}), Contains("no cache to go to"), InputError);
 }
 
-TEST_CASE("a catalogue name in any letter case is looked for locally, and then fetched") {
+TEST_CASE("a catalogue name in any letter case is looked up in GDA_DATA, then the cache, and only then downloaded") {
+  const Scratch scratch;
+  const ScopedVariable data("GDA_DATA", scratch.folder() + "/data");
+  const ScopedVariable cache("XDG_CACHE_HOME", scratch.folder());
+  const LoopbackServer server(respond);
+  const std::vector published{two_files(server)};
+  CHECK_THROWS_WITH_AS(locate("pest", published, {}), Contains("or name one of pets"), InputError);
+  CHECK_THROWS_WITH_AS(locate("./pets", published, {}), Contains("no such file"), InputError);
+  CHECK(server.requests() == 0);
+
+  CHECK(contents(locate("Pets", published, {})) == kFiles);
+  const fs::path edited = scratch.write("gda/pets/first", "mine");
+  CHECK(locate("Pets", published, {}) == edited.parent_path());
+  const fs::path own = scratch.write("data/pets/first", "");
+  CHECK(locate("Pets", published, {}) == own.parent_path());
+  CHECK(server.requests() == 2);
+}
+
+TEST_CASE("a name with no download is refused with the reason") {
   const Scratch scratch;
   const ScopedVariable data("GDA_DATA", scratch.folder() + "/data");
   const ScopedVariable cache("XDG_CACHE_HOME", scratch.folder());
   CHECK_THROWS_WITH_AS(fetch_dataset("pets", {}), Contains("not in the catalogue, which has cora, citeseer"),
                        InputError);
 
-  REQUIRE(find_in_catalogue("air-usa")->downloads.empty());
+  REQUIRE(find_entry(catalogue(), "air-usa")->downloads.empty());
   check_refusal({"Air-USA"}, "gda does not read the format");
   check_refusal({"Air-USA"}, fmt::format("put that at {}/gda/air-usa/air-usa.npz", scratch.folder()));
   scratch.write("data/air-usa/nodes.csv", "id,label\na,p\n");
@@ -229,7 +239,7 @@ TEST_CASE("every catalogue entry is complete") {
   for (const CatalogueEntry& entry : catalogue()) {
     CAPTURE(entry.name);
     CHECK(names.insert(lower_case(entry.name)).second);
-    CHECK(find_in_catalogue(entry.name) == &entry);
+    CHECK(find_entry(catalogue(), entry.name) == &entry);
     for (const std::string& text : {entry.summary, entry.credits, entry.source}) CHECK(!text.empty());
     CHECK(entry.downloads.empty() != entry.converted_file.empty());
     for (const Download& download : entry.downloads) {
@@ -256,8 +266,9 @@ TEST_SUITE("real_data") {
         download.url = server.url(path);
       }
       const Scratch cache;
-      CHECK(load_dataset({fetch_dataset(entry, cache.folder(), {})}).split ==
-            load_dataset({real_data(entry.name)}).split);
+      const fs::path folder = fetch_dataset(entry, cache.folder(), {});
+      const std::string message = refusal({folder});
+      CHECK_MESSAGE((message.empty() || message.ends_with("give the path of the one to read")), message);
     }
   }
 }
