@@ -1,6 +1,7 @@
 #include "datasets/label_table.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include "datasets/csv.hpp"
@@ -13,7 +14,11 @@ struct Row {
   std::string place;
 };
 
-bool names_labels(const std::string& name) { return lower_case(name).starts_with("label"); }
+// "Label kind" names a column, but "Labelled people" starts a title.
+bool names_labels(const std::string& name) {
+  const std::string lower = lower_case(name);
+  return lower.starts_with(lower.find(' ') == std::string::npos ? "label" : "label ");
+}
 
 bool is_header(const std::vector<std::string>& cells) {
   const auto names_other = [](const std::string& name) { return !name.empty() && !names_labels(name); };
@@ -31,12 +36,17 @@ std::optional<int> find_node(std::span<const std::string> node_ids, std::string_
   return static_cast<int>(found - node_ids.begin());
 }
 
-// Published tables write one class as 1.0 here and 1 there. Trimming the text keeps long codes exact.
+// Tables write one class as 1 here and as 1.0, 1,0 or 1E+00 there. Codes such as 007, 2E1 and 1,000 stay as they are.
 std::string class_name(std::string_view cell) {
-  const std::string_view whole = cell.substr(0, cell.find_first_of(".,"));
-  const std::string_view fraction = cell.substr(whole.size());
-  const bool is_zero = fraction == ",0" || (fraction.starts_with('.') && parse_number(fraction) == 0);
-  return std::string(is_zero && parse_number(whole) ? whole : without_brackets(cell));
+  constexpr double kLargestExact = 1e15;
+  const bool has_comma = cell.ends_with(",0") || cell.ends_with(",00");
+  if (has_comma || cell.find_first_of(".+-", 1) != std::string_view::npos) {
+    const auto number = parse_number(cell, has_comma ? ',' : '.');
+    if (number && std::abs(*number) < kLargestExact && *number == std::trunc(*number)) {
+      return std::to_string(std::llround(*number));
+    }
+  }
+  return std::string(without_brackets(cell));
 }
 
 int find_label_column(const CsvReader& csv) {
@@ -81,6 +91,7 @@ std::vector<LabelRow> read_label_table(const std::filesystem::path& file, std::s
   const int node_column = find_node_column(file.string(), csv.header(), rows, node_ids);
   std::vector<LabelRow> labelled;
   for (const auto& [cells, place] : rows) {
+    if (cells[node_column].empty()) refuse(place, "has no node; add its id or remove the row");
     const auto node = find_node(node_ids, cells[node_column]);
     if (!node) refuse(place, "{} is in no triple; correct it or remove the row", excerpt(cells[node_column]));
     labelled.push_back({*node, class_name(cells[label_column]), place});

@@ -84,6 +84,21 @@ TEST_CASE("a validation table replaces the first fifth, and the complete table l
   CHECK(load_dataset(source).split == Split{{1, 2, 3, 5, 6}, {7}, {4}});
 }
 
+TEST_CASE("a table reads the same however it was saved") {
+  const Scratch scratch;
+  const DataSource source = write_people(scratch);
+  const Dataset expected = load_dataset(source);
+  for (const char* table : {"WHO,LABEL\nx:c,1\n", "who;Label kind\r\n;\r\n\r\n\"x:c\";1,0\r\n",
+                            "Labelled people, 2020\n\nwho\tlabels\n<x:c>\t1.00E+00\n\t\n"}) {
+    CAPTURE(table);
+    scratch.write("testSet.tsv", table);
+    const Dataset dataset = load_dataset(source);
+    CHECK(dataset.labels == expected.labels);
+    CHECK(dataset.class_names == expected.class_names);
+    CHECK(dataset.split == expected.split);
+  }
+}
+
 TEST_CASE("a typed graph keeps its types in the largest component, and takes no other edges") {
   const Scratch scratch;
   DataSource source = write_people(scratch);
@@ -145,6 +160,7 @@ TEST_CASE("tables that are unclear or contradict each other are refused") {
   check("testSet.tsv", "who\tlabel\nc\tx:c\n", ": has no column of the graph's nodes");
   check("testSet.tsv", "who\tboss\tlabel\nx:c\tx:f\t1\n", R"(: has nodes in both "who" and "boss")");
   check("testSet.tsv", "who\tlabel\nx:z\t1\nx:c\t1\n", R"(, line 2: "x:z" is in no triple)");
+  check("testSet.tsv", "who\tlabel\nx:c\t1\n\t1\n", ", line 3: has no node");
   check("testSet.tsv", "who\tlabel\nx:c\t\n", ", line 2: has no label");
   check("testSet.tsv", "who\tlabel\nx:c\t1\nx:b\t1\n", ", line 3: repeats the node of ");
   check("completeDataset.tsv", "who\tlabel\nx:c\t1.5\n", R"(, line 2: gives the label "1.5" to a node that has "1")");
