@@ -1,5 +1,9 @@
-add_library(gda_api STATIC commands.cpp devices.cpp evaluation.cpp policy_file.cpp reports.cpp run_folder.cpp)
-target_link_libraries(gda_api PUBLIC gda_datasets gda_rl PRIVATE gda_cpu nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+add_library(gda_api STATIC
+  commands.cpp devices.cpp evaluation.cpp files.cpp policy_file.cpp reports.cpp run_folder.cpp settings.cpp
+  reproduce/cells.cpp reproduce/experiments.cpp reproduce/figures.cpp reproduce/reproduce.cpp reproduce/svg.cpp
+  reproduce/tables.cpp)
+gda_embed(gda_api reproduce/autogda.toml)
+target_link_libraries(gda_api PUBLIC gda_datasets gda_rl PRIVATE gda_cpu nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 # A program looks for the CUDA module beside itself.
 target_link_options(gda_api INTERFACE "LINKER:-rpath,$ORIGIN")
 if(TARGET gda_cuda)

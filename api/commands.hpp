@@ -7,26 +7,39 @@
 #include "api/evaluation.hpp"
 #include "augment/ranked_graph.hpp"
 #include "rl/autogda.hpp"
+#include "rl/tuning.hpp"
 
 namespace gda {
 
-// A policy, and what training with it gave.
-struct TrainedPolicy {
-  Policy policy;
+// How a command trained, with every default filled in.
+struct RunSummary {
+  TrainingSettings training;
+  Metric metric = Metric::kAccuracy;
+  std::uint64_t seed = 0;
+  int seeds = 0;
   FeatureScaling scaling;
-  EdgeEdits edits;  // the graph that the model predicts on is the original with these
-  Evaluation evaluation;
-};
-
-struct TrainReport {
-  EvaluationSettings settings;
-  TrainedPolicy trained;
   std::string device;
   double seconds = 0;
 };
 
+struct MethodOptions {
+  const Method* method = &methods().front();
+  std::map<std::string, double> given;  // its other settings are tuned
+  std::optional<int> trials;
+};
+
+struct TrainReport {
+  RunSummary run;
+  Evaluation evaluation;
+  std::optional<Policy> policy;    // some methods are no policy
+  const Method* method = nullptr;  // null if a policy was given
+  Tuned tuned;
+};
+
 TrainReport train(Device& device, const Dataset& dataset, const Policy& policy, const EvaluationSettings& settings,
                   Progress& progress);
+TrainReport train(Device& device, const Dataset& dataset, const MethodOptions& options,
+                  const EvaluationSettings& settings, Progress& progress);
 
 struct SearchOptions {
   EvaluationSettings evaluation{.seeds = 20};
@@ -35,15 +48,18 @@ struct SearchOptions {
   bool between_communities = true;
   std::optional<double> budget;
   std::optional<double> seconds;
+  SearcherKind searcher = SearcherKind::kPpo;
+  std::vector<Operation> operations;  // if empty, all that the backbone allows
 };
 
 struct SearchReport {
   SearchOptions options;
+  RunSummary run;
+  double modularity = 0;
   SearchResult search;
+  Policy policy;
   Evaluation plain;
-  TrainedPolicy augmented;
-  std::string device;
-  double seconds = 0;
+  Evaluation augmented;
 };
 
 SearchReport search(Device& device, const Dataset& dataset, const SearchOptions& options, Progress& progress);

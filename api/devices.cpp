@@ -6,9 +6,10 @@
 #include <cmath>
 #include <limits>
 
-#include "api/evaluation.hpp"
+#include "api/settings.hpp"
 #include "augment/ranked_graph.hpp"
 #include "core/random.hpp"
+#include "core/trainer.hpp"
 #include "cpu/device.hpp"
 #include "cuda/device.hpp"
 #include "datasets/demo.hpp"
@@ -16,17 +17,21 @@
 namespace gda {
 namespace {
 
+// Of each kind of sum over neighbours.
 std::vector<double> small_step(Device& device) {
   constexpr int kNodes = 80;
   const Dataset dataset = demo_graph(kNodes);
   const Policy policy = Policy::uniform(kNodes, {.drop_edge = 30, .attr_mask = 20});
   const GraphView view = ranked_view(device, dataset.graph, policy.communities, nullptr);
   std::vector<double> results;
-  Trainer(device, make_task(dataset).task, view, {.epochs = 1}, 2)
-      .train(trials_of(rules_for(policy), Random(0).seeds(2)), [&](const Outcome& outcome) {
-        results.push_back(outcome.last_loss);
-        results.insert(results.end(), outcome.confidences.begin(), outcome.confidences.end());
-      });
+  for (const Backbone backbone : {Backbone::kGcn, Backbone::kGat}) {
+    const Setup setup = make_setup(dataset, {.training = {.backbone = backbone, .epochs = 1}});
+    Trainer(device, setup.task, view, setup.training, 2)
+        .train(trials_of(rules_for(policy), Random(0).seeds(2)), [&](const Outcome& outcome) {
+          results.push_back(outcome.last_loss);
+          results.insert(results.end(), outcome.confidences.begin(), outcome.confidences.end());
+        });
+  }
   return results;
 }
 

@@ -1,8 +1,5 @@
 #include "api/evaluation.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -10,30 +7,6 @@
 #include "core/stopwatch.hpp"
 
 namespace gda {
-namespace {
-
-LabelledNodes labelled(const Dataset& dataset, const std::vector<int>& nodes, std::string_view part) {
-  if (nodes.empty()) {
-    throw InputError(fmt::format("{}: the split has no {} nodes; mark some, or leave the split out to have one made",
-                                 dataset.name, part));
-  }
-  LabelledNodes result{nodes};
-  for (const int node : nodes) result.labels.push_back(dataset.labels[node]);
-  return result;
-}
-
-}  // namespace
-
-ScaledTask make_task(const Dataset& dataset) {
-  const int classes = static_cast<int>(dataset.class_names.size());
-  if (classes < 2)
-    throw InputError(fmt::format("{}: the labels name {} class{}; training needs two or more", dataset.name, classes,
-                                 classes == 1 ? "" : "es"));
-  FeatureScaling scaling = fit_scaling(dataset.features, dataset.graph);
-  Task task{scaled(dataset.features, scaling), classes, labelled(dataset, dataset.split.train, "training"),
-            labelled(dataset, dataset.split.val, "validation")};
-  return {std::move(scaling), std::move(task)};
-}
 
 double Score::mean() const { return std::accumulate(runs.begin(), runs.end(), 0.0) / static_cast<double>(runs.size()); }
 
@@ -44,26 +17,25 @@ double Score::deviation() const {
   return runs.size() < 2 ? 0 : std::sqrt(squares / static_cast<double>(runs.size() - 1));
 }
 
-Evaluation evaluate(Device& device, const Dataset& dataset, const Task& task, const GraphView& view, const Rules& rules,
-                    const EvaluationSettings& settings, Progress& progress) {
+Evaluation evaluate(const Dataset& dataset, const Setup& setup, const EvaluationSettings& settings,
+                    const SeedTrainer& train) {
+  const Task& task = setup.task;
+  const LabelledNodes test = labelled(dataset, dataset.split.test);
   Evaluation result;
   double best_val = -1;
-  const auto receive = [&](Outcome outcome) {
-    const std::vector<int>& test = dataset.split.test;
-    const auto correct =
-        std::ranges::count_if(test, [&](int node) { return outcome.classes[node] == dataset.labels[node]; });
-    if (!test.empty()) result.test.runs.push_back(static_cast<double>(correct) / static_cast<double>(test.size()));
-    result.val.runs.push_back(outcome.val);
-    if (outcome.val <= best_val) return;
-    best_val = outcome.val;
-    result.best = {std::move(outcome.classes), std::move(outcome.confidences), outcome.weights()};
-  };
-
-  Trainer trainer(device, task, view, settings.training, settings.seeds);
   const Stopwatch watch;
-  trainer.train(trials_of(rules, Random(settings.seed, Stream::kFinalSeeds).seeds(settings.seeds)), receive,
-                progress.counter());
-  result.ms_per_epoch = 1e3 * watch.seconds() / settings.seeds / settings.training.epochs;
+  train(Random(settings.seed, Stream::kFinalSeeds).seeds(settings.seeds), [&](Trained trained) {
+    Outcome& outcome = trained.outcome;
+    const auto score_on = [&](const LabelledNodes& part) {
+      return score_of(task.scoring, part, task.classes, outcome.classes, outcome.confidences);
+    };
+    if (can_score(task.scoring, test)) result.test.runs.push_back(score_on(test));
+    result.val.runs.push_back(score_on(task.val));
+    if (result.val.runs.back() <= best_val) return;
+    best_val = result.val.runs.back();
+    result.best = {std::move(outcome.classes), std::move(outcome.confidences), outcome.weights(), trained.edits()};
+  });
+  result.ms_per_epoch = 1e3 * watch.seconds() / settings.seeds / setup.training.epochs;
   return result;
 }
 

@@ -1,25 +1,14 @@
-// Final trainings and their scores. This is the only place where test labels are read, after the model is chosen.
+// Final trainings and their scores. This is the only place where test labels are scored, after the model is chosen.
 #pragma once
 
-#include <optional>
 #include <vector>
 
-#include "core/dataset.hpp"
-#include "core/feature_scaling.hpp"
-#include "core/progress.hpp"
-#include "core/trainer.hpp"
+#include "api/settings.hpp"
+#include "augment/baselines/baseline.hpp"
 
 namespace gda {
 
-struct ScaledTask {
-  FeatureScaling scaling;
-  Task task;
-};
-
-// Throws InputError if the data set cannot be trained on.
-ScaledTask make_task(const Dataset& dataset);
-
-// Accuracies, as fractions.
+// As fractions.
 struct Score {
   std::vector<double> runs;
   double mean() const;
@@ -30,23 +19,20 @@ struct Model {
   std::vector<int> classes;
   std::vector<float> confidences;
   Weights weights;
+  EdgeEdits edits;  // the graph that it predicts on is the original with these
 };
 
 struct Evaluation {
   Score val;
-  Score test;               // has no runs if the split has no test nodes
-  Model best;               // the first with the best validation accuracy
+  Score test;               // has no runs if the split has no test nodes that the metric can score
+  Model best;               // the first with the best validation score
   double ms_per_epoch = 0;  // the time of all the trainings over their epochs
 };
 
-struct EvaluationSettings {
-  TrainingSettings training;
-  std::uint64_t seed = 0;
-  int seeds = 1;
-};
+using SeedTrainer = std::function<void(std::span<const std::uint64_t> seeds, const Receiver&)>;
 
-// Trains from scratch once for each of the seeds that follow from `settings.seed`.
-Evaluation evaluate(Device& device, const Dataset& dataset, const Task& task, const GraphView& view, const Rules& rules,
-                    const EvaluationSettings& settings, Progress& progress);
+// Has `train` train from scratch once for each of the seeds that follow from `settings.seed`.
+Evaluation evaluate(const Dataset& dataset, const Setup& setup, const EvaluationSettings& settings,
+                    const SeedTrainer& train);
 
 }  // namespace gda

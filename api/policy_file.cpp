@@ -16,16 +16,6 @@ using Json = nlohmann::ordered_json;
 constexpr int kVersion = 1;
 constexpr int kUnassigned = -1;
 
-struct Operation {
-  const char* name;
-  int Magnitudes::* magnitude;
-  bool applies_between;
-};
-constexpr Operation kOperations[]{{"drop_edge", &Magnitudes::drop_edge, true},
-                                  {"attr_mask", &Magnitudes::attr_mask, false},
-                                  {"add", &Magnitudes::add, false},
-                                  {"remove", &Magnitudes::remove, true}};
-
 Json magnitudes_json(const Magnitudes& magnitudes, bool between) {
   Json object;
   for (const Operation& operation : kOperations) {

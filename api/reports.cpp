@@ -31,8 +31,8 @@ Json scores_json(const Evaluation& evaluation) {
   return {{"val", score_json(evaluation.val)}, {"test", score_json(evaluation.test)}};
 }
 
-Json run_json(const char* command, const Dataset& dataset, const EvaluationSettings& settings) {
-  const TrainingSettings& training = settings.training;
+Json run_json(const char* command, const Dataset& dataset, const RunSummary& run) {
+  const TrainingSettings& training = run.training;
   // Through text, so that 0.01F is written as 0.01.
   const auto number = [](float value) { return Json::parse(fmt::format("{}", value)); };
   return {{"format", "gda-run"},
@@ -40,15 +40,26 @@ Json run_json(const char* command, const Dataset& dataset, const EvaluationSetti
           {"command", command},
           {"data", dataset.name},
           {"settings",
-           {{"model", "gcn"},
-            {"metric", "accuracy"},
+           {{"model", kBackboneNames[static_cast<int>(training.backbone)]},
+            {"metric", kMetricNames[static_cast<int>(run.metric)]},
+            {"layers", training.layers},
             {"hidden", training.hidden},
+            {"heads", training.heads},
+            {"bases", training.bases},
             {"epochs", training.epochs},
             {"learning_rate", number(training.learning_rate)},
             {"weight_decay", number(training.weight_decay)},
             {"dropout", number(training.dropout)},
-            {"seed", settings.seed},
-            {"seeds", settings.seeds}}}};
+            {"seed", run.seed},
+            {"seeds", run.seeds}}},
+          {"seconds", run.seconds},
+          {"device", run.device}};
+}
+
+Json values_json(const Method& method, const std::vector<double>& values) {
+  Json object = Json::object();
+  for (std::size_t dial = 0; dial < values.size(); ++dial) object[std::string(method.dials[dial].name)] = values[dial];
+  return object;
 }
 
 Json magnitudes_json(const std::vector<Magnitudes>& communities, const Magnitudes& between) {
@@ -75,22 +86,29 @@ std::string report_json(const Dataset& dataset) {
 }
 
 std::string report_json(const Dataset& dataset, const TrainReport& report) {
-  Json object = run_json("train", dataset, report.settings);
-  object.update(scores_json(report.trained.evaluation));
-  object.update({{"ms_per_epoch", report.trained.evaluation.ms_per_epoch},
-                 {"seconds", report.seconds},
-                 {"device", report.device}});
+  Json object = run_json("train", dataset, report.run);
+  object.update(scores_json(report.evaluation));
+  object["ms_per_epoch"] = report.evaluation.ms_per_epoch;
+  if (report.method == nullptr) return line(object);
+  object["settings"].update(
+      {{"method", report.method->name}, {"method_settings", values_json(*report.method, report.tuned.values)}});
+  object["trials"] = Json::array();
+  for (const auto& [values, val] : report.tuned.trials)
+    object["trials"].push_back({{"method_settings", values_json(*report.method, values)}, {"val", val}});
   return line(object);
 }
 
 std::string report_json(const Dataset& dataset, const SearchReport& report) {
   const SearchOptions& options = report.options;
   const SearchResult& search = report.search;
-  Json object = run_json("search", dataset, options.evaluation);
+  Json object = run_json("search", dataset, report.run);
+  Json operations = Json::array();
+  for (const Operation& operation : options.operations) operations.push_back(operation.name);
   object["settings"].update({{"recipe", "paper"},
-                             {"searcher", "ppo"},
-                             {"partitioner", options.partitioner == Partitioner::kLouvain ? "louvain" : "metis"},
-                             {"communities", report.augmented.policy.communities.count},
+                             {"searcher", kSearcherNames[static_cast<int>(options.searcher)]},
+                             {"operations", operations},
+                             {"partitioner", kPartitionerNames[static_cast<int>(options.partitioner)]},
+                             {"communities", report.policy.communities.count},
                              {"between", options.between_communities},
                              {"budget", or_null(options.budget)},
                              {"time", or_null(options.seconds)}});
@@ -100,11 +118,11 @@ std::string report_json(const Dataset& dataset, const SearchReport& report) {
   for (const Finalist& finalist : search.finalists)
     finalists.push_back({{"kind", name_of(finalist.kind)}, {"val", finalist.val}});
   object.update({{"plain", scores_json(report.plain)},
-                 {"augmented", scores_json(report.augmented.evaluation)},
+                 {"augmented", scores_json(report.augmented)},
                  {"trainings", search.trainings},
                  {"fine_tunes", search.fine_tunes},
-                 {"seconds", report.seconds},
-                 {"device", report.device},
+                 {"modularity", report.modularity},
+                 {"magnitudes", magnitudes_json(report.policy.magnitudes, report.policy.between)},
                  {"finalists", finalists},
                  {"winner", search.winner},
                  {"rewards", rewards}});
@@ -118,6 +136,10 @@ std::string report_json(const Diagnosis& diagnosis) {
   return line(object);
 }
 
+std::string report_json(const std::filesystem::path& fetched_folder) {
+  return line({{"folder", fetched_folder.string()}});
+}
+
 std::string columns_json(const Dataset& dataset) {
   return line({{"format", "gda-columns"},
                {"version", kColumnsVersion},
@@ -129,7 +151,7 @@ std::string journal_jsonl(const SearchResult& search) {
   std::string text = line({{"format", "gda-trials"}, {"version", kJournalVersion}});
   for (std::size_t index = 0; index < search.rollouts.size(); ++index) {
     for (const EpisodeRecord& episode : search.rollouts[index].episodes) {
-      Json object{{"rollout", index}, {"entropy", search.rollouts[index].entropy}, {"val", episode.val}};
+      Json object{{"rollout", index}, {"entropy", or_null(search.rollouts[index].entropy)}, {"val", episode.val}};
       object.update(magnitudes_json(episode.magnitudes, episode.between));
       text += line(object);
     }

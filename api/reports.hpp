@@ -1,6 +1,7 @@
 // What each command reports, as one JSON object: see docs/commands.md.
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 #include "api/commands.hpp"
@@ -11,6 +12,7 @@ std::string report_json(const Dataset& dataset);
 std::string report_json(const Dataset& dataset, const TrainReport& report);
 std::string report_json(const Dataset& dataset, const SearchReport& report);
 std::string report_json(const Diagnosis& diagnosis);
+std::string report_json(const std::filesystem::path& fetched_folder);
 
 // What the rows and columns of a model's weights stand for: the names of the features and classes.
 std::string columns_json(const Dataset& dataset);

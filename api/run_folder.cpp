@@ -4,8 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <fstream>
 
 #include "api/policy_file.hpp"
 #include "api/reports.hpp"
@@ -42,33 +40,29 @@ std::string edits_csv(const Dataset& dataset, const EdgeEdits& edits) {
   return text;
 }
 
-std::string weights_npz(const TrainedPolicy& trained) {
+std::string weights_npz(const FeatureScaling& scaling, const Model& model) {
   const auto row = [](const std::vector<float>& values) { return Matrix{1, static_cast<int>(values.size()), values}; };
   Weights arrays{{"version", row({kWeightsVersion})},
-                 {"feature_centres", row(trained.scaling.centres)},
-                 {"feature_factors", row(trained.scaling.factors)},
-                 {"feature_row_length", row({trained.scaling.row_length})}};
-  std::ranges::copy(trained.evaluation.best.weights, std::back_inserter(arrays));
+                 {"feature_centres", row(scaling.centres)},
+                 {"feature_factors", row(scaling.factors)},
+                 {"feature_row_length", row({scaling.row_length})}};
+  std::ranges::copy(model.weights, std::back_inserter(arrays));
   return npz_bytes(arrays);
 }
 
-std::map<std::string, std::string> files_of(const Dataset& dataset, const TrainedPolicy& trained, std::string report) {
+Files files_of(const Dataset& dataset, const RunSummary& run, const Model& model, std::string report) {
   return {{"run.json", std::move(report)},
           {"columns.json", columns_json(dataset)},
-          {"policy.json", policy_json(trained.policy, dataset)},
-          {"predictions.csv", predictions_csv(dataset, trained.evaluation.best)},
-          {"edits.csv", edits_csv(dataset, trained.edits)},
-          {"weights.npz", weights_npz(trained)},
+          {"predictions.csv", predictions_csv(dataset, model)},
+          {"edits.csv", edits_csv(dataset, model.edits)},
+          {"weights.npz", weights_npz(run.scaling, model)},
           {"split.json", split_json(dataset.split)}};
 }
 
 }  // namespace
 
-RunFolder::RunFolder(fs::path folder, bool overwrite) : folder_(std::move(folder)), overwrite_(overwrite) {
-  std::error_code error;
-  created_ = fs::create_directories(folder_, error);
-  if (!error && access(folder_.c_str(), W_OK) != 0) error = {errno, std::generic_category()};
-  if (error) refuse(folder_.string(), "cannot be a run folder ({}); choose another --out", error.message());
+RunFolder::RunFolder(fs::path folder, bool overwrite)
+    : folder_(std::move(folder)), overwrite_(overwrite), created_(prepare_folder(folder_)) {
   refuse_to_lose_files();
 }
 
@@ -93,33 +87,23 @@ void RunFolder::refuse_to_lose_files() const {
 }
 
 void RunFolder::write(const Dataset& dataset, const TrainReport& report) const {
-  commit(files_of(dataset, report.trained, report_json(dataset, report)));
+  Files files = files_of(dataset, report.run, report.evaluation.best, report_json(dataset, report));
+  if (report.policy) files["policy.json"] = policy_json(*report.policy, dataset);
+  commit(files);
 }
 
 void RunFolder::write(const Dataset& dataset, const SearchReport& report) const {
-  Files files = files_of(dataset, report.augmented, report_json(dataset, report));
+  Files files = files_of(dataset, report.run, report.augmented.best, report_json(dataset, report));
+  files["policy.json"] = policy_json(report.policy, dataset);
   files["trials.jsonl"] = journal_jsonl(report.search);
   commit(files);
 }
 
-// Every file is written whole before any takes its name, so a full disk leaves an earlier run as it was.
 void RunFolder::commit(const Files& files) const {
   refuse_to_lose_files();
-  const auto draft = [&](const std::string& name) { return folder_ / fmt::format(".{}.{}", name, getpid()); };
-  for (const auto& [name, bytes] : files) {
-    std::ofstream stream(draft(name), std::ios::binary);
-    stream << bytes;
-    stream.close();
-    if (stream) continue;
-    const std::error_code cause(errno, std::generic_category());
-    for (const auto& file : files) unlink(draft(file.first).c_str());
-    throw std::system_error(cause, fmt::format("{} cannot be written", (folder_ / name).string()));
-  }
+  write_files(folder_, files);
   for (const char* name : kFileNames) {
-    if (files.contains(name))
-      fs::rename(draft(name), folder_ / name);
-    else
-      fs::remove(folder_ / name);
+    if (!files.contains(name)) fs::remove(folder_ / name);
   }
 }
 

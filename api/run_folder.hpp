@@ -2,10 +2,10 @@
 #pragma once
 
 #include <filesystem>
-#include <map>
 #include <string>
 
 #include "api/commands.hpp"
+#include "api/files.hpp"
 
 namespace gda {
 
@@ -26,13 +26,12 @@ class RunFolder {
   void write(const Dataset& dataset, const SearchReport& report) const;
 
  private:
-  using Files = std::map<std::string, std::string>;
   void refuse_to_lose_files() const;
   void commit(const Files& files) const;
 
   std::filesystem::path folder_;
   bool overwrite_;
-  bool created_ = false;
+  bool created_;
 };
 
 }  // namespace gda

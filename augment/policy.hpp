@@ -1,8 +1,9 @@
 // What AutoGDA searches for: how strongly to apply each of four operations to each community.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "augment/communities/communities.hpp"
@@ -19,6 +20,17 @@ struct Magnitudes {
   int remove = 0;     // of the original edges: the least likely ones, for training and prediction
   bool operator==(const Magnitudes&) const = default;
 };
+
+struct Operation {
+  const char* name;
+  int Magnitudes::* magnitude;
+  bool applies_between;  // to the edges that join communities
+  bool edits_edges;      // by the autoencoder's ranking
+};
+inline constexpr std::array kOperations{Operation{"drop_edge", &Magnitudes::drop_edge, true, false},
+                                        Operation{"attr_mask", &Magnitudes::attr_mask, false, false},
+                                        Operation{"add", &Magnitudes::add, false, true},
+                                        Operation{"remove", &Magnitudes::remove, true, true}};
 
 struct Policy {
   Communities communities;
@@ -39,6 +51,16 @@ struct Policy {
   }
   bool operator==(const Policy&) const = default;
 };
+
+// Those that it uses anywhere.
+inline std::vector<Operation> operations_of(const Policy& policy) {
+  std::vector<Operation> used;
+  for (const Operation& operation : kOperations) {
+    if (policy.between.*operation.magnitude > 0 || std::ranges::any_of(policy.magnitudes, operation.magnitude))
+      used.push_back(operation);
+  }
+  return used;
+}
 
 inline bool changes_nothing(const Policy& policy) {
   return policy == Policy::none(policy.communities, policy.edge_seed);

@@ -90,6 +90,12 @@ GraphView ranked_view(Device& device, const Graph& graph, const Communities& com
   return tagged_view(edges, std::move(node_groups), group_count(communities));
 }
 
+GraphView scored_view(Device& device, const Graph& graph, const Features& features, const Policy& policy,
+                      const EpochCounter& count) {
+  const Matrix embeddings = embed_nodes(device, graph, features, policy.edge_seed, kVgaeEpochs, count);
+  return ranked_view(device, graph, policy.communities, &embeddings);
+}
+
 Rules rules_for(const Policy& policy) {
   const auto chance = [](int magnitude) { return static_cast<float>(magnitude) / kMagnitudes; };
   const auto rank = [](int magnitude) { return static_cast<std::uint32_t>(magnitude); };
@@ -103,9 +109,10 @@ Rules rules_for(const Policy& policy) {
   return rules;
 }
 
-bool edits_edges(const Policy& policy) {
-  const auto edits = [](const Magnitudes& magnitudes) { return magnitudes.add > 0 || magnitudes.remove > 0; };
-  return edits(policy.between) || std::ranges::any_of(policy.magnitudes, edits);
+void narrow_to(GraphView& view, std::span<const Operation> operations) {
+  view.ranked = std::ranges::any_of(operations, &Operation::edits_edges);
+  view.random = !std::ranges::all_of(operations, &Operation::edits_edges);
+  view.masks = std::ranges::count(operations, &Magnitudes::attr_mask, &Operation::magnitude) > 0;
 }
 
 EdgeEdits edits_between(const Graph& graph, const GraphView& view) {

@@ -10,11 +10,6 @@ namespace {
 
 constexpr int kHidden = 32;
 constexpr float kLearningRate = 0.01F;
-// GAug's rows sum to 1, which is so short that on some graphs 200 epochs learn nothing. Lengths from 2 to 4 ranked
-// held-out edges best over eight graphs.
-constexpr double kInputLength = 3;
-
-float glorot_bound(int inputs, int outputs) { return std::sqrt(6 / static_cast<float>(inputs + outputs)); }
 
 }  // namespace
 
@@ -32,14 +27,15 @@ Matrix embed_nodes(Device& device, const Graph& graph, const Features& features,
   const Parameter moment_weights = parameters.add_matrix("moments", kHidden, 2 * kChunk, glorot_bound(kHidden, kChunk));
   parameters.place_in(population);
 
-  const Features inputs = with_row_length(features, kInputLength);
+  const Features inputs = with_row_length(features, kPredictorInputLength);
   const GraphView view = plain_view(graph);
   Tape tape(population, parameters);
   const Value hidden =
-      graph_convolution(tape, {&view}, node_features(tape, inputs), hidden_weights, {.activation = Activation::kElu});
-  const Value moments = graph_convolution(tape, {&view}, hidden, moment_weights);
+      graph_convolution(tape, view, {}, node_features(tape, inputs), hidden_weights, {.activation = Activation::kElu});
+  const Value moments = graph_convolution(tape, view, {}, hidden, moment_weights);
   const Output kept = keep(tape, moments);
-  link_loss(tape, sample_gaussian(tape, moments, 0.5F / static_cast<float>(nodes) / static_cast<float>(nodes)), graph);
+  link_loss(tape, sample_gaussian(tape, moments, 0.5F / static_cast<float>(nodes) / static_cast<float>(nodes)),
+            graph.adjacency());
   const Schedule schedule = tape.compile();
 
   Program* begin = population.compile(parameters.initialise() + schedule.setup);

@@ -11,6 +11,9 @@
 namespace gda {
 
 inline constexpr int kVgaeEpochs = 200;
+// Of an edge predictor's feature rows. GAug's sum to 1, which is so short that on some graphs 200 epochs learn nothing.
+// Lengths from 2 to 4 ranked held-out edges best over eight graphs.
+inline constexpr double kPredictorInputLength = 3;
 
 // Each node's mean embedding, 16 wide. All zeros for a graph without edges.
 Matrix embed_nodes(Device& device, const Graph& graph, const Features& features, std::uint64_t seed,

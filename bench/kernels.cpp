@@ -26,6 +26,10 @@ std::string shape(const PerRow& kernel) { return fmt::format("{}", kernel.rows);
 std::string shape(const PerChunk& kernel) { return fmt::format("{}x{}", kernel.rows, kernel.width); }
 std::string shape(const Gemm& kernel) { return fmt::format("{}x{}x{}", kernel.rows, kernel.columns, kernel.depth); }
 std::string shape(const DegreeScales& kernel) { return fmt::format("{}_entries", kernel.matrix.entries); }
+std::string shape(const Attend& kernel) {
+  return fmt::format("{}x{}_{}_entries{}", kernel.matrix.rows, kernel.heads.total_width(), kernel.matrix.entries,
+                     kernel.backward ? "_backward" : "");
+}
 std::string shape(const Spmm& kernel) {
   return fmt::format("{}x{}_{}_entries{}{}", kernel.matrix.rows, kernel.width, kernel.matrix.entries,
                      kernel.weights ? "" : "_live", kernel.adam.weights ? "_adam" : "");

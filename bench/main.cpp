@@ -20,8 +20,9 @@ constexpr int kLargePopulation = 64;
 // A data set, with a middling policy for its communities.
 struct Subject {
   Subject(Device& device, const std::string& data)
-      : dataset(load_dataset({data})),
-        task(make_task(dataset).task),
+      : dataset(
+            load_dataset({.data = data, .progress = [](std::string_view text) { fmt::print(stderr, "{}\n", text); }})),
+        task(make_setup(dataset).task),
         policy(Policy::none(find_communities(dataset.graph, Partitioner::kLouvain, std::nullopt, 0))),
         embeddings(embed_nodes(device, dataset.graph, task.features, 0)),
         plain(plain_view(dataset.graph)),

@@ -13,9 +13,13 @@
 namespace gda::cli {
 namespace {
 
-void print(const Options& options, const auto&... subject) {
-  fmt::print("{}", options.json ? report_json(subject...) : table(subject...));
+void print_text(const std::string& text) {
+  fmt::print("{}", text);
   if (std::fflush(stdout) != 0) throw std::runtime_error("the results cannot be written to standard output");
+}
+
+void print(const Options& options, const auto&... subject) {
+  print_text(options.json ? report_json(subject...) : table(subject...));
 }
 
 // The scores are printed even if the folder cannot be written, and the folder is written even if nobody reads them.
@@ -32,35 +36,48 @@ void finish(const Options& options, const Dataset& dataset, const auto& report, 
   if (folder != nullptr) progress.note("Wrote " + folder->path().string());
 }
 
-void run_job(const Options& options) {
-  const std::unique_ptr<Device> device = open_device(options.device, options.threads);
-  const Dataset dataset = load_dataset(options.source);
-  ProgressBar progress;
-  progress.note("device: " + device->name());
+Dataset load(DataSource source, Progress& progress) {
+  source.progress = [&](std::string_view text) { progress.note(text); };
+  return load_dataset(source);
+}
+
+void run_training(const Options& options, Device& device, ProgressBar& progress) {
+  const Dataset dataset = load(options.source, progress);
+  progress.note("device: " + device.name());
   for (const std::string& note : dataset.notes) progress.note(note);
 
   if (options.command == Command::kSearch) {
     const RunFolder folder =
         options.out.empty() ? RunFolder::fresh(dataset.name) : RunFolder(options.out, options.overwrite);
-    finish(options, dataset, search(*device, dataset, options.search, progress), &folder, progress);
+    finish(options, dataset, search(device, dataset, options.search, progress), &folder, progress);
     return;
   }
-  const Policy policy = options.policy.empty() ? Policy::uniform(dataset.graph.node_count(), options.method)
-                                               : read_policy(options.policy, dataset);
   const auto folder = options.out.empty() ? nullptr : std::make_unique<RunFolder>(options.out, options.overwrite);
-  finish(options, dataset, train(*device, dataset, policy, options.train, progress), folder.get(), progress);
+  const TrainReport report =
+      options.policy.empty() ? train(device, dataset, options.method, options.train, progress)
+                             : train(device, dataset, read_policy(options.policy, dataset), options.train, progress);
+  finish(options, dataset, report, folder.get(), progress);
 }
 
 int run(const Options& options) {
+  ProgressBar progress;
   if (options.command == Command::kDoctor) {
     const Diagnosis diagnosis = doctor(options.threads);
     print(options, diagnosis);
     return diagnosis.healthy ? 0 : 1;
   }
-  if (options.command == Command::kInfo)
-    print(options, load_dataset(options.source));
-  else
-    run_job(options);
+  if (options.command == Command::kInfo) {
+    print(options, load(options.source, progress));
+  } else if (options.command == Command::kFetch) {
+    print(options, fetch_dataset(options.source.data, [&](std::string_view text) { progress.note(text); }));
+  } else if (options.command == Command::kReproduce) {
+    const Reproduction reproduction =
+        reproduce(*open_device(options.device, options.threads), options.reproduce, progress);
+    progress.erase();
+    print_text(options.json ? reproduction.json : reproduction.markdown);
+  } else {
+    run_training(options, *open_device(options.device, options.threads), progress);
+  }
   return 0;
 }
 

@@ -1,10 +1,12 @@
 #include "cli/options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <charconv>
-#include <cmath>
+#include <set>
+
+#include "datasets/input.hpp"
 
 namespace gda::cli {
 namespace {
@@ -13,6 +15,7 @@ constexpr int kUsageError = 2;
 constexpr int kMostThreads = 1024;
 constexpr int kMostEpochs = 1'000'000;
 constexpr int kMostSeeds = 10'000;
+constexpr int kMostTrials = 100'000;
 constexpr double kLargestBudget = 1e7;
 constexpr double kMostSeconds = 1e8;
 
@@ -32,28 +35,48 @@ CLI::Option* add_number(CLI::App& command, const std::string& name, Target& targ
   return command.add_option_function<std::string>(name, read, help)->type_name(std::is_integral_v<Number> ? "N" : "X");
 }
 
-// The first choice is the default. `target` may be null for an option that has only one meaning so far.
-template <class Value>
-CLI::Option* add_choice(CLI::App& command, const std::string& name, Value* target,
-                        const std::vector<std::pair<std::string, Value>>& choices, const std::string& help) {
-  std::string names;
-  for (const auto& choice : choices) names += (names.empty() ? "" : "|") + choice.first;
-  const auto read = [=](const std::string& text) {
-    const auto found = std::ranges::find(choices, CLI::detail::to_lower(text), &std::pair<std::string, Value>::first);
-    if (found == choices.end())
-      throw CLI::ValidationError(name, fmt::format("'{}' is not available; use {}", text, names));
-    if (target != nullptr) *target = found->second;
-  };
-  return command.add_option_function<std::string>(name, read, fmt::format("{} [{}]", help, choices.front().first))
-      ->type_name(names);
+// The place of `text` among `names`, in any letter case.
+int find_choice(const std::string& option, const std::string& text, const auto& names) {
+  const auto found = std::ranges::find(names, lower_case(text));
+  if (found == names.end())
+    throw CLI::ValidationError(option, fmt::format("'{}' is not available; use {}", text, fmt::join(names, "|")));
+  return static_cast<int>(found - names.begin());
 }
 
-void add_fixed_choice(CLI::App& command, const std::string& name, const std::vector<std::string>& names,
-                      const std::string& help) {
-  std::vector<std::pair<std::string, int>> choices;
-  choices.reserve(names.size());
-  for (const std::string& choice : names) choices.emplace_back(choice, 0);
-  add_choice<int>(command, name, nullptr, choices, help);
+using Names = std::vector<std::string_view>;
+
+CLI::Option* add_choice(CLI::App& command, const std::string& name, const Names& names,
+                        const std::function<void(int)>& choose, const std::string& help) {
+  const auto read = [=](const std::string& text) { choose(find_choice(name, text, names)); };
+  return command.add_option_function<std::string>(name, read, help)
+      ->type_name(fmt::format("{}", fmt::join(names, "|")));
+}
+
+// `names` are those of the enumeration's values. `auto` leaves the target as it is.
+template <class Enum, class Target>
+void add_enum(CLI::App& command, const std::string& name, Target& target, const auto& names, bool has_auto,
+              const std::string& help) {
+  Names all(names.begin(), names.end());
+  if (has_auto) all.emplace_back("auto");
+  const auto choose = [&target, count = std::ssize(names)](int index) {
+    if (index < count) target = static_cast<Enum>(index);
+  };
+  add_choice(command, name, all, choose, help);
+}
+
+Names names_in(const auto& items) {
+  Names names;
+  for (const auto& item : items) names.emplace_back(item.name);
+  return names;
+}
+
+// Repeated, or with commas. Each occurrence takes one argument, so that DATA may follow.
+CLI::Option* add_list(CLI::App& command, const std::string& name,
+                      const std::function<void(const std::vector<std::string>&)>& read, const std::string& help) {
+  return command.add_option_function<std::vector<std::string>>(name, read, help)
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->type_name("LIST");
 }
 
 void add_path(CLI::App& command, const std::string& name, std::filesystem::path& target, const std::string& help) {
@@ -71,7 +94,8 @@ CLI::App& add_command(CLI::App& app, Options& options, Command which, const std:
 }
 
 void add_data(CLI::App& command, DataSource& source) {
-  command.add_option("DATA", source.data, "A file, a folder, a name under $GDA_DATA, or demo")->type_name("");
+  command.add_option("DATA", source.data, "A file, a folder, a name under $GDA_DATA or in the catalogue, or demo")
+      ->type_name("");
   add_path(command, "--nodes", source.nodes, "A CSV of id, label, split and features; with --edges, in place of DATA");
   add_path(command, "--edges", source.edges, "A CSV of source and target");
   command.add_flag("--largest-component", source.largest_component, "Keep only the largest connected component");
@@ -85,18 +109,35 @@ void add_threads(CLI::App& command, Options& options) {
              "CPU threads; results do not depend on them [all cores]");
 }
 
+void add_device(CLI::App& command, Options& options) {
+  add_enum<DeviceChoice>(command, "--device", options.device, Names{"auto", "cpu", "cuda"}, false,
+                         "auto takes a GPU if there is one [auto]");
+  add_threads(command, options);
+}
+
+void add_model(CLI::App& command, TrainingChoices& training) {
+  add_enum<Backbone>(command, "--model", training.backbone, kBackboneNames, true,
+                     "The network [rgcn if edges have types, else gcn]");
+  add_number(command, "--layers", training.layers, 1, kMostLayers, "Its depth [2]");
+  add_number(command, "--hidden", training.hidden, 1, kWidestHidden,
+             "Its width, of all heads together [128; rgcn: 16]");
+  add_number(command, "--heads", training.heads, 1, kMostHeads, "Of gat's hidden layers [8]");
+  add_number(command, "--bases", training.bases, 0, kMostBases, "Of rgcn; 0 gives each relation its own matrix [0]");
+  add_number(command, "--epochs", training.epochs, 1, kMostEpochs, "Epochs of a training [200; rgcn: 50]");
+  add_number(command, "--learning-rate", training.learning_rate, 1e-9F, 10.0F, "Adam's [0.01; gat: 0.005]");
+  add_number(command, "--weight-decay", training.weight_decay, 0.0F, 10.0F,
+             "L2, added to the gradient [0.0005; rgcn: 0]");
+  add_number(command, "--dropout", training.dropout, 0.0F, 0.99F, "The share dropped [0.5; gat: 0.6; rgcn: 0]");
+}
+
 void add_training(CLI::App& command, Options& options, EvaluationSettings& settings, const std::string& default_out) {
   add_data(command, options.source);
-  add_fixed_choice(command, "--model", {"gcn"}, "The network");
-  add_fixed_choice(command, "--metric", {"accuracy"}, "What is scored");
-  add_number(command, "--epochs", settings.training.epochs, 1, kMostEpochs,
-             fmt::format("Epochs of a training [{}]", settings.training.epochs));
+  add_model(command, settings.training);
+  add_enum<Metric>(command, "--metric", settings.metric, kMetricNames, true,
+                   "What is scored [auc if one of two classes is rare, else accuracy]");
   add_number(command, "--seeds", settings.seeds, 1, kMostSeeds,
              fmt::format("Trainings behind each score [{}]", settings.seeds));
-  add_choice(command, "--device", &options.device,
-             {{"auto", DeviceChoice::kAuto}, {"cpu", DeviceChoice::kCpu}, {"cuda", DeviceChoice::kCuda}},
-             "auto takes a GPU if there is one");
-  add_threads(command, options);
+  add_device(command, options);
   add_path(command, "--out", options.out, fmt::format("The run folder [{}]", default_out));
   command.add_flag("--overwrite", options.overwrite, "Replace a run that --out already holds")->needs("--out");
 }
@@ -107,12 +148,20 @@ void add_search(CLI::App& app, Options& options) {
                   "Find an augmentation policy, train with it and write a run folder", "search demo --out runs/demo");
   SearchOptions& search = options.search;
   add_training(command, options, search.evaluation, "runs/NAME");
-  add_fixed_choice(command, "--recipe", {"paper"}, "paper is AutoGDA");
-  add_fixed_choice(command, "--searcher", {"auto", "ppo"}, "auto is ppo");
+  add_choice(command, "--recipe", {"paper"}, [](int) {}, "paper is AutoGDA [paper]");
+  add_enum<SearcherKind>(command, "--searcher", search.searcher, kSearcherNames, true,
+                         "What proposes policies [auto, which is ppo]");
+  const auto choose_operations = [&search](const std::vector<std::string>& texts) {
+    std::set<int> chosen;
+    for (const std::string& text : texts) chosen.insert(find_choice("--operations", text, names_in(kOperations)));
+    for (const int index : chosen) search.operations.push_back(kOperations[index]);
+  };
+  add_list(command, "--operations", choose_operations,
+           fmt::format("Some of {} [all; rgcn: drop_edge]", fmt::join(names_in(kOperations), ",")));
   add_number(command, "--communities", search.communities, 1, kMaxCommunities,
              "How many [where modularity levels off]");
-  add_choice(command, "--partitioner", &search.partitioner,
-             {{"louvain", Partitioner::kLouvain}, {"metis", Partitioner::kMetis}}, "How communities are found");
+  add_enum<Partitioner>(command, "--partitioner", search.partitioner, kPartitionerNames, false,
+                        "How communities are found [louvain]");
   command.add_flag_callback(
       "--no-between", [&search] { search.between_communities = false; },
       "Leave the edges between communities as they are");
@@ -123,47 +172,81 @@ void add_search(CLI::App& app, Options& options) {
              "Stop searching in time to end within this many seconds");
 }
 
-void add_train(CLI::App& app, Options& options, int Magnitudes::*& operation, std::optional<double>& rate) {
+void give_setting(MethodOptions& method, const std::string& name, const std::string& text) {
+  const std::optional<double> value = parse_number(text);
+  if (!value)
+    throw CLI::ValidationError(fmt::format("{} needs a number, not '{}', as in --set {}=0.2", name, text, name));
+  if (!method.given.emplace(name, *value).second) throw CLI::ValidationError(fmt::format("{} is given twice", name));
+}
+
+void add_train(CLI::App& app, Options& options) {
   CLI::App& command =
       add_command(app, options, Command::kTrain, "train", "Train plain, with one method, or with a policy",
                   "train demo --method dropedge --rate 0.2 --seeds 5");
   add_training(command, options, options.train, "none");
-  add_choice<int Magnitudes::*>(
-      command, "--method", &operation,
-      {{"none", nullptr}, {"dropedge", &Magnitudes::drop_edge}, {"attrmask", &Magnitudes::attr_mask}},
-      "An augmentation for the whole graph");
-  add_number(command, "--rate", rate, 0.0, 0.99, "The share that the method drops or masks, in steps of 0.01");
+  MethodOptions& method = options.method;
+  add_choice(
+      command, "--method", names_in(methods()), [&method](int index) { method.method = &methods()[index]; },
+      "An augmentation for the whole graph [none]");
+  std::string help = "NAME=VALUE fixes a setting of the method, and the others are tuned on validation";
+  for (const Method& each : methods()) {
+    if (!each.dials.empty()) help += fmt::format("\n{}: {}", each.name, fmt::join(names_in(each.dials), ", "));
+  }
+  const auto give_settings = [&method](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) {
+      const std::size_t sign = text.find('=');
+      give_setting(method, lower_case(text.substr(0, sign)), sign == std::string::npos ? "" : text.substr(sign + 1));
+    }
+  };
+  add_list(command, "--set", give_settings, help);
+  command
+      .add_option_function<std::string>(
+          "--rate", [&method](const std::string& text) { give_setting(method, "rate", text); },
+          "The same as --set rate=X: the share that is dropped or masked, in steps of 0.01")
+      ->type_name("X");
+  add_number(command, "--trials", method.trials, 1, kMostTrials,
+             "Settings to try when tuning [4 to 32, by the method]");
   add_path(command, "--policy", options.policy, "A policy.json, or its run folder");
-  command.get_option("--policy")->excludes("--method")->excludes("--rate");
+  command.get_option("--policy")->excludes("--method")->excludes("--set")->excludes("--rate")->excludes("--trials");
 }
 
-Magnitudes method_magnitudes(int Magnitudes::* operation, std::optional<double> rate) {
-  if ((operation != nullptr) != rate.has_value()) {
-    throw CLI::ValidationError(
-        "--method dropedge or attrmask and --rate need each other, as in --method dropedge --rate 0.2");
+void add_reproduce(CLI::App& app, Options& options) {
+  CLI::App& command = add_command(app, options, Command::kReproduce, "reproduce",
+                                  "Regenerate a paper's tables and figures, or go on where that stopped",
+                                  "reproduce autogda-1 --data cora --model gcn");
+  ReproduceOptions& reproduce = options.reproduce;
+  command.add_option("TABLE", reproduce.experiments, fmt::format("Any of {}", fmt::join(experiment_names(), ", ")))
+      ->required()
+      ->type_name("");
+  for (const char* option : {"data", "model", "method"}) {
+    add_list(
+        command, std::string("--") + option,
+        [&reproduce, option](const std::vector<std::string>& texts) {
+          for (const std::string& text : texts) reproduce.filters[option].push_back(lower_case(text));
+        },
+        "Run only the cells that have one of these");
   }
-  Magnitudes magnitudes;
-  if (!rate) return magnitudes;
-  const double percent = *rate * kMagnitudes;
-  if (std::abs(percent - std::round(percent)) > 1e-6)
-    throw CLI::ValidationError("--rate", fmt::format("{} is not a multiple of 0.01", *rate));
-  magnitudes.*operation = static_cast<int>(std::lround(percent));
-  return magnitudes;
+  command.add_flag("--quick", reproduce.quick, "Run every cell for a moment, as a check that says nothing of accuracy");
+  add_device(command, options);
+  add_path(command, "--out", reproduce.out, "The folder for the results [runs/reproduce, or runs/reproduce-quick]");
 }
 
 }  // namespace
 
 std::variant<Options, int> parse_options(int argc, char** argv) {
   Options options;
-  int Magnitudes::* operation = nullptr;
-  std::optional<double> rate;
-
   CLI::App app("Finds the data augmentation that makes a graph neural network better on your graph.", "gdarun");
   app.set_version_flag("--version", "gda " GDA_VERSION);
   app.require_subcommand(0, 1);
   app.footer("Example: gdarun search demo");
   add_search(app, options);
-  add_train(app, options, operation, rate);
+  add_train(app, options);
+  add_reproduce(app, options);
+  add_command(app, options, Command::kFetch, "fetch",
+              "Download a public data set into your cache, and print its folder", "fetch cora")
+      .add_option("NAME", options.source.data, "One of " + names_of(catalogue()))
+      ->required()
+      ->type_name("");
   add_data(add_command(app, options, Command::kInfo, "info", "Describe a data set", "info demo"), options.source);
   add_threads(add_command(app, options, Command::kDoctor, "doctor", "Show the devices, and check a GPU against the CPU",
                           "doctor"),
@@ -171,8 +254,8 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
 
   try {
     app.parse(argc, argv);
-    if (app.get_subcommands().empty()) throw CLI::ValidationError("Give a command: search, train, info or doctor");
-    options.method = method_magnitudes(operation, rate);
+    if (app.get_subcommands().empty())
+      throw CLI::ValidationError("Give a command: search, train, reproduce, fetch, info or doctor");
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kUsageError;
   }

@@ -5,11 +5,12 @@
 
 #include "api/commands.hpp"
 #include "api/devices.hpp"
+#include "api/reproduce/reproduce.hpp"
 #include "datasets/load.hpp"
 
 namespace gda::cli {
 
-enum class Command { kSearch, kTrain, kInfo, kDoctor };
+enum class Command { kSearch, kTrain, kInfo, kDoctor, kFetch, kReproduce };
 
 struct Options {
   Command command = Command::kInfo;
@@ -23,8 +24,10 @@ struct Options {
   SearchOptions search;
 
   EvaluationSettings train;
-  Magnitudes method;
+  MethodOptions method;
   std::filesystem::path policy;
+
+  ReproduceOptions reproduce;
 };
 
 // The options, or the exit status after help or a usage error has been printed.

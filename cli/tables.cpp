@@ -23,14 +23,15 @@ std::string score_row(std::string_view name, const Evaluation& evaluation) {
   return score_row(name, percent(evaluation.val), percent(evaluation.test));
 }
 
-std::string score_header(const Dataset& dataset, int seeds) {
-  return fmt::format("GCN on {}: accuracy in %, {}\n", dataset.name,
-                     seeds == 1 ? "one seed" : fmt::format("mean ± standard deviation of {} seeds", seeds)) +
+std::string score_header(const Dataset& dataset, const RunSummary& run) {
+  return fmt::format("{} on {}: {} in %, {}\n", kBackboneNames[static_cast<int>(run.training.backbone)], dataset.name,
+                     kMetricNames[static_cast<int>(run.metric)],
+                     run.seeds == 1 ? "one seed" : fmt::format("mean ± standard deviation of {} seeds", run.seeds)) +
          score_row("", "validation", "test");
 }
 
 std::string policy_table(const SearchReport& report) {
-  const Policy& policy = report.augmented.policy;
+  const Policy& policy = report.policy;
   const auto row = [](const auto&... cells) { return fmt::format("{:<11}{:>8}{:>12}{:>12}{:>8}{:>10}\n", cells...); };
   std::string text = row("community", "nodes", "drop edge %", "attr mask %", "add %", "remove %");
   for (int community = 0; community < policy.communities.count; ++community) {
@@ -40,8 +41,18 @@ std::string policy_table(const SearchReport& report) {
   }
   if (policy.between != Magnitudes{})
     text += row("between", "", policy.between.drop_edge, "", "", policy.between.remove);
-  const EdgeEdits& edits = report.augmented.edits;
+  const EdgeEdits& edits = report.augmented.best.edits;
   return text + fmt::format("{} added, {} removed.\n", counted(std::ssize(edits.added), "edge"), edits.removed.size());
+}
+
+std::string method_line(const TrainReport& report) {
+  const std::vector<double>& values = report.tuned.values;
+  if (values.empty()) return {};
+  std::string text = "Settings:";
+  for (std::size_t dial = 0; dial < values.size(); ++dial)
+    text += fmt::format(" {}={}", report.method->dials[dial].name, values[dial]);
+  const auto trials = std::ssize(report.tuned.trials);
+  return text + (trials == 0 ? "" : fmt::format(", the best on validation of {}", counted(trials, "trial"))) + "\n\n";
 }
 
 }  // namespace
@@ -57,22 +68,25 @@ std::string table(const Dataset& dataset) {
 }
 
 std::string table(const Dataset& dataset, const TrainReport& report) {
-  const Evaluation& evaluation = report.trained.evaluation;
-  return score_header(dataset, report.settings.seeds) +
-         score_row(changes_nothing(report.trained.policy) ? "plain" : "augmented", evaluation) +
-         fmt::format("\n{:.2f} s, {:.3f} ms per epoch, on {}.\n", report.seconds, evaluation.ms_per_epoch,
-                     report.device);
+  const bool is_plain = report.tuned.values.empty() && changes_nothing(report.policy.value_or(Policy{}));
+  return method_line(report) + score_header(dataset, report.run) +
+         score_row(is_plain                   ? "plain"
+                   : report.method != nullptr ? report.method->name
+                                              : "augmented",
+                   report.evaluation) +
+         fmt::format("\n{:.2f} s, {:.3f} ms per epoch, on {}.\n", report.run.seconds, report.evaluation.ms_per_epoch,
+                     report.run.device);
 }
 
 std::string table(const Dataset& dataset, const SearchReport& report) {
   const SearchResult& search = report.search;
-  const std::string policy = changes_nothing(report.augmented.policy)
+  const std::string policy = changes_nothing(report.policy)
                                  ? "No policy beat plain training on validation, so the model is the plain one.\n"
                                  : policy_table(report);
-  return policy + "\n" + score_header(dataset, report.options.evaluation.seeds) + score_row("plain", report.plain) +
-         score_row("augmented", report.augmented.evaluation) +
+  return policy + "\n" + score_header(dataset, report.run) + score_row("plain", report.plain) +
+         score_row("augmented", report.augmented) +
          fmt::format("\nThe search made {} and cost {:.1f} trainings. All took {:.1f} s on {}.\n",
-                     counted(search.fine_tunes, "fine-tune"), search.trainings, report.seconds, report.device);
+                     counted(search.fine_tunes, "fine-tune"), search.trainings, report.run.seconds, report.run.device);
 }
 
 std::string table(const Diagnosis& diagnosis) {

@@ -5,19 +5,21 @@
 #include <numeric>
 
 namespace gda {
-namespace {
 
-void normalise(Csr& matrix) {
+void normalise(GraphView& view) {
+  Csr& matrix = view.matrix;
   std::vector<float> scales(matrix.rows);
-  for (int node = 0; node < matrix.rows; ++node)
-    scales[node] = 1 / std::sqrt(static_cast<float>(matrix.row(node).size()));
+  for (int node = 0; node < matrix.rows; ++node) {
+    const auto degree = static_cast<float>(std::max<std::size_t>(matrix.row(node).size(), 1));
+    scales[node] = 1 / (view.mean ? degree : std::sqrt(degree));
+  }
+  matrix.values.clear();
   matrix.values.reserve(matrix.entries());
   for (int node = 0; node < matrix.rows; ++node) {
-    for (const int neighbour : matrix.row(node)) matrix.values.push_back(scales[node] * scales[neighbour]);
+    for (const int neighbour : matrix.row(node))
+      matrix.values.push_back(scales[node] * (view.mean ? 1 : scales[neighbour]));
   }
 }
-
-}  // namespace
 
 GraphView plain_view(const Graph& graph) {
   Csr matrix{.rows = graph.node_count(), .columns = graph.node_count()};
@@ -27,8 +29,9 @@ GraphView plain_view(const Graph& graph) {
     std::ranges::copy(graph.neighbours(node), std::back_inserter(matrix.indices));
     matrix.offsets.push_back(static_cast<int>(matrix.indices.size()));
   }
-  normalise(matrix);
-  return {std::move(matrix)};
+  GraphView view{std::move(matrix)};
+  normalise(view);
+  return view;
 }
 
 GraphView tagged_view(std::span<const TaggedEdge> edges, std::vector<std::uint16_t> node_groups, int groups) {
@@ -53,16 +56,17 @@ GraphView tagged_view(std::span<const TaggedEdge> edges, std::vector<std::uint16
     add(ends.source, ends.target, tag);
     add(ends.target, ends.source, tag);
   }
-  normalise(matrix);
-  return {std::move(matrix), std::move(tags), std::move(node_groups), groups, true, true};
+  GraphView view{std::move(matrix), std::move(tags), std::move(node_groups), groups, true, true, true};
+  normalise(view);
+  return view;
 }
 
 GraphView specialised(const GraphView& view, const Rules& rules) {
   GraphView result{.matrix = {.rows = view.matrix.rows, .columns = view.matrix.columns},
                    .node_groups = view.node_groups,
                    .groups = view.groups};
-  result.random =
-      std::ranges::any_of(rules, [](const GroupRule& rule) { return rule.edge_drop > 0 || rule.node_mask > 0; });
+  result.masks = std::ranges::any_of(rules, [](const GroupRule& rule) { return rule.node_mask > 0; });
+  result.random = result.masks || std::ranges::any_of(rules, [](const GroupRule& rule) { return rule.edge_drop > 0; });
   for (int node = 0; node < view.matrix.rows; ++node) {
     for (int entry = view.matrix.offsets[node]; entry < view.matrix.offsets[node + 1]; ++entry) {
       const EdgeTag tag = view.tags[entry];
@@ -72,8 +76,36 @@ GraphView specialised(const GraphView& view, const Rules& rules) {
     }
     result.matrix.offsets.push_back(static_cast<int>(result.tags.size()));
   }
-  normalise(result.matrix);
+  normalise(result);
   return result;
+}
+
+GraphView mean_view(const GraphView& view, int loops) {
+  GraphView result{{.rows = view.matrix.rows, .columns = view.matrix.columns},
+                   {},
+                   view.node_groups,
+                   view.groups,
+                   view.ranked,
+                   view.random,
+                   view.masks,
+                   true,
+                   loops};
+  for (int node = 0; node < view.matrix.rows; ++node) {
+    const int first = view.matrix.offsets[node];
+    for (int entry = first + view.loops - loops; entry < view.matrix.offsets[node + 1]; ++entry) {
+      result.matrix.indices.push_back(view.matrix.indices[std::max(entry, first)]);
+      if (!view.tags.empty()) result.tags.push_back(view.tags[std::max(entry, first)]);
+    }
+    result.matrix.offsets.push_back(static_cast<int>(result.matrix.indices.size()));
+  }
+  normalise(result);
+  return result;
+}
+
+GraphView loops_view(const GraphView& view) {
+  const int nodes = view.matrix.rows;
+  return {
+      identity(nodes), std::vector<EdgeTag>(nodes), view.node_groups, view.groups, false, view.masks, view.masks, true};
 }
 
 }  // namespace gda

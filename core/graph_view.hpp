@@ -17,18 +17,24 @@ inline constexpr std::uint16_t kAlwaysLive = 0;
 using Rules = std::vector<GroupRule>;
 
 struct GraphView {
-  Csr matrix;  // symmetric, with self loops; its values are 1 / sqrt(degree * degree) with all edges live
+  Csr matrix;                 // its values are the weights with all edges live
   std::vector<EdgeTag> tags;  // per entry
   std::vector<std::uint16_t> node_groups;
   int groups = 1;
   bool ranked = false;  // whether rules may remove edges by rank
   bool random = false;  // whether rules may drop edges or mask nodes in training
+  bool masks = false;   // whether they may mask nodes
+  bool mean = false;    // weights are 1 / the row's degree, not 1 / sqrt(degree * degree)
+  int loops = 1;        // each row begins with this many entries for its own node
 };
 
 struct TaggedEdge {
   Edge ends;
   EdgeTag tag;
 };
+
+// Sets the values of its matrix.
+void normalise(GraphView& view);
 
 GraphView plain_view(const Graph& graph);
 
@@ -37,5 +43,10 @@ GraphView tagged_view(std::span<const TaggedEdge> edges, std::vector<std::uint16
 
 // The cheapest view that gives the same graph as `view` does under these rules alone.
 GraphView specialised(const GraphView& view, const Rules& rules);
+
+// Each node averages its neighbours and that many copies of itself.
+GraphView mean_view(const GraphView& view, int loops);
+// Each node has only itself, which rules may still mask.
+GraphView loops_view(const GraphView& view);
 
 }  // namespace gda

@@ -48,6 +48,22 @@ Matrix select_rows(const Matrix& matrix, std::span<const int> rows) {
   return result;
 }
 
+Csr one_hot(std::span<const int> indices, int columns) {
+  Csr result{static_cast<int>(indices.size()),
+             columns,
+             std::vector<int>(indices.size() + 1),
+             {indices.begin(), indices.end()},
+             std::vector<float>(indices.size(), 1)};
+  std::iota(result.offsets.begin(), result.offsets.end(), 0);
+  return result;
+}
+
+Csr identity(int size) {
+  std::vector<int> indices(size);
+  std::iota(indices.begin(), indices.end(), 0);
+  return one_hot(indices, size);
+}
+
 Csr to_sparse(const Matrix& matrix) {
   Csr result{.rows = matrix.rows, .columns = matrix.columns};
   for (int row = 0; row < matrix.rows; ++row) {

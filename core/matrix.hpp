@@ -52,6 +52,10 @@ Csr transposed(const Csr& matrix, std::vector<int>* origins = nullptr);
 Csr select_rows(const Csr& matrix, std::span<const int> rows);
 Matrix select_rows(const Matrix& matrix, std::span<const int> rows);
 
+// A row for each of `indices`, with a 1 in that column.
+Csr one_hot(std::span<const int> indices, int columns);
+Csr identity(int size);
+
 Csr to_sparse(const Matrix& matrix);
 Matrix to_dense(const Csr& matrix);
 

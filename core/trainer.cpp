@@ -16,16 +16,21 @@ std::vector<Trial> trials_of(const Rules& rules, std::span<const std::uint64_t> 
 ClassifierPopulation::ClassifierPopulation(Device& device, const Task& task, const GraphView& view,
                                            const TrainingSettings& settings)
     : settings_(settings),
-      val_nodes_(static_cast<int>(task.val.nodes.size())),
       groups_(view.groups),
       population_(device),
-      model_(parameters_, column_count(task.features), settings.hidden, task.classes),
+      network_(make_network(settings, task, view, parameters_)),
       rules_(population_.reserve<GroupRule>(view.groups)) {
   ensure(!task.train.nodes.empty() && !task.val.nodes.empty(), "a task has training and validation nodes");
-  parameters_.place_in(population_);
 }
 
-void ClassifierPopulation::for_each_batch(std::span<const Trial> trials, const std::function<void(int)>& run) {
+MemberState ClassifierPopulation::first_state(const Trial& trial) const {
+  MemberState state = fresh_state(trial.seed, settings_.learning_rate, settings_.weight_decay, settings_.dropout);
+  state.knobs = trial.knobs;
+  return state;
+}
+
+void ClassifierPopulation::for_each_batch(std::span<const Trial> trials,
+                                          const std::function<void(std::span<const Trial>)>& run) {
   const int count = static_cast<int>(trials.size());
   for (int first = 0; first < count; first += population_.capacity()) {
     const int members = std::min(population_.capacity(), count - first);
@@ -33,48 +38,92 @@ void ClassifierPopulation::for_each_batch(std::span<const Trial> trials, const s
     Rules rules;
     for (const Trial& trial : trials.subspan(first, members)) {
       ensure(static_cast<int>(trial.rules.size()) == groups_, "a trial has a rule for each group");
-      states.push_back(fresh_state(trial.seed, settings_.learning_rate, settings_.weight_decay, settings_.dropout));
+      states.push_back(first_state(trial));
       rules.insert(rules.end(), trial.rules.begin(), trial.rules.end());
     }
     population_.upload(kState, states, members);
     population_.upload(rules_, rules, members);
-    run(members);
+    run(trials.subspan(first, members));
   }
 }
 
-// An epoch validates the weights that the last one left, then steps. In that order the two passes read the same
-// weights and share their first layers, at the cost of one more forward pass at the end.
-Trainer::Trainer(Device& device, const Task& task, const GraphView& view, const TrainingSettings& settings, int trials)
-    : ClassifierPopulation(device, task, view, settings),
-      nodes_(view.matrix.rows),
-      best_weights_(population_.reserve<float>(parameters_.floats())) {
+Trainer::Trainer(Device& device, const Task& task, const GraphView& view, const TrainingSettings& settings, int trials,
+                 Regime&& regime)
+    : ClassifierPopulation(device, task, view, settings), nodes_(view.matrix.rows) {
   ensure(settings.epochs > 0, "a training has an epoch");
-  Tape training(population_, parameters_);
-  const Output correct =
-      count_correct(training, model_.record(training, task.features, {&view, rules_}).logits, task.val);
-  cross_entropy(training, model_.record(training, task.features, {&view, rules_, true}).logits, task.train);
-  const Schedule step = training.compile();
-  losses_ = step.losses;
+  regime.add_parameters(parameters_);
+  parameters_.place_in(population_);
+  best_weights_ = population_.reserve<float>(parameters_.floats());
+  const Course course = regime.plan(workshop(task));
+  score_ = course.score;
+  losses_ = course.epoch.losses;
+  patience_ = course.patience;
+  for (const auto& [epoch, epochs] : course.warm_ups) {
+    warm_ups_.push_back({population_.compile(Kernels{parameters_.reset_adam()} + epoch.setup),
+                         population_.compile(epoch.forward + epoch.backward), epochs});
+  }
 
   Tape inference(population_, parameters_);
-  predictions_ = predict(inference, model_.record(inference, task.features, {&view, rules_}).logits);
+  predictions_ =
+      predict(inference, network_.record(inference, {rules_}, node_features(inference, task.features)).logits);
   const Schedule labelling = inference.compile();
 
+  // The last epoch's weights are validated by one more forward pass, which is all that a kept last epoch needs.
   const PerChunk all_weights = flat(parameters_.floats());
-  const Kernels validate =
-      step.forward + Kernels{TrackBest{{}, correct}, Copy{all_weights, parameters_.weights(), best_weights_, true}};
-  begin_ = population_.compile(parameters_.initialise() + step.setup);
-  epoch_ = population_.compile(validate + step.backward);
-  end_ = population_.compile(validate + Kernels{Copy{all_weights, best_weights_, parameters_.weights()}} +
-                             labelling.setup + labelling.forward);
+  const Kernels track{TrackBest{{}, score_.chunk, patience_, settings.keeps_last_epoch()},
+                      Copy{all_weights, parameters_.weights(), best_weights_, true}};
+  initialise_ = population_.compile(parameters_.initialise());
+  begin_ =
+      population_.compile((warm_ups_.empty() ? Kernels{} : Kernels{parameters_.reset_adam()}) + course.epoch.setup);
+  epoch_ = population_.compile(course.epoch.forward + (settings.keeps_last_epoch() ? Kernels{} : track) +
+                               course.epoch.backward);
+  end_ = population_.compile(course.epoch.forward + track +
+                             Kernels{Copy{all_weights, best_weights_, parameters_.weights()}} + labelling.setup +
+                             labelling.forward);
   population_.allocate(trials);
+}
+
+// All members run the batch's longest phase, and each stops learning at its own end.
+void Trainer::warm_up(std::span<const Trial> batch) {
+  const auto members = static_cast<int>(batch.size());
+  std::vector<MemberState> states(members);
+  for (std::uint32_t phase = 0; phase < warm_ups_.size(); ++phase) {
+    for (int member = 0; member < members; ++member) {
+      states[member] = first_state(batch[member]);
+      states[member].seed.high += phase + 1;
+      states[member].knobs.link_weight = 1;  // it weighs one loss against another, and a phase has only one
+      states[member].last_step = batch[member].knobs.*warm_ups_[phase].epochs;
+    }
+    population_.upload(kState, states, members);
+    const int epochs = std::ranges::max(states, {}, &MemberState::last_step).last_step;
+    population_.run({{warm_ups_[phase].begin}, {warm_ups_[phase].epoch, epochs}}, members);
+  }
+  std::ranges::transform(batch, states.begin(), [&](const Trial& trial) { return first_state(trial); });
+  population_.upload(kState, states, members);
+}
+
+// A member that is out of patience runs on while others are not, but no later epoch of it counts.
+void Trainer::run_main_epochs(int members, const EpochCounter& count) {
+  int done = 0;
+  for (int until = std::min(patience_, settings_.epochs); done < until;) {
+    run_epochs(population_, epoch_, until - done, members, count);
+    done = until;
+    if (done == settings_.epochs) break;
+    const int latest_best =
+        std::ranges::max(population_.download(kState, 1, members), {}, &MemberState::best_step).best_step;
+    until = std::min(latest_best + patience_, settings_.epochs);
+  }
+  if (count && done < settings_.epochs) count((settings_.epochs - done) * members);
 }
 
 void Trainer::train(std::span<const Trial> trials, const std::function<void(Outcome)>& receive,
                     const EpochCounter& count) {
-  for_each_batch(trials, [&](int members) {
+  for_each_batch(trials, [&](std::span<const Trial> batch) {
+    const auto members = static_cast<int>(batch.size());
+    population_.run({{initialise_}}, members);
+    if (!warm_ups_.empty()) warm_up(batch);
     population_.run({{begin_}}, members);
-    run_epochs(population_, epoch_, settings_.epochs, members, count);
+    run_main_epochs(members, count);
     population_.run({{end_}}, members);
 
     const auto states = population_.download(kState, 1, members);
@@ -84,7 +133,7 @@ void Trainer::train(std::span<const Trial> trials, const std::function<void(Outc
     for (int member = 0; member < members; ++member) {
       const auto first = place(member, nodes_);
       const auto last = first + nodes_;
-      receive({static_cast<double>(states[member].best_score) / val_nodes_,
+      receive({static_cast<double>(states[member].best_score) / score_.divisor,
                states[member].best_step - 1,
                losses[member],
                {classes.begin() + first, classes.begin() + last},
@@ -99,14 +148,16 @@ void Trainer::train(std::span<const Trial> trials, const std::function<void(Outc
 FineTuner::FineTuner(Device& device, const Task& task, const GraphView& view, const TrainingSettings& settings,
                      const Weights& start, const Csr& pooling, int trials)
     : ClassifierPopulation(device, task, view, settings), pools_(pooling.rows) {
+  parameters_.place_in(population_);
   Tape training(population_, parameters_);
-  cross_entropy(training, model_.record(training, task.features, {&view, rules_, true}).logits, task.train);
+  workshop(task).learn(training, node_features(training, task.features));
   const Schedule step = training.compile();
   losses_ = step.losses;
 
   Tape probing(population_, parameters_);
-  const Layers layers = model_.record(probing, task.features, {&view, rules_});
-  correct_ = count_correct(probing, layers.logits, task.val);
+  const Layers layers = network_.record(probing, {rules_}, node_features(probing, task.features));
+  score_ = score(probing, layers.logits, task.val, task.scoring);
+  pooled_columns_ = probing.spec(layers.hidden).columns;
   pooled_ = keep(probing, multiply(probing, pooling, layers.hidden));
   const Schedule probe = probing.compile();
 
@@ -118,17 +169,18 @@ FineTuner::FineTuner(Device& device, const Task& task, const GraphView& view, co
 
 std::vector<Probe> FineTuner::tune(std::span<const Trial> trials, int epochs) {
   std::vector<Probe> probes;
-  for_each_batch(trials, [&](int members) {
+  for_each_batch(trials, [&](std::span<const Trial> batch) {
+    const auto members = static_cast<int>(batch.size());
     population_.run({{begin_}, {epoch_, epochs}, {end_}}, members);
 
-    const int width = padded(settings_.hidden);
-    const auto correct = population_.download(correct_, kChunk, members);
+    const int width = padded(pooled_columns_);
+    const auto scores = population_.download(score_.chunk, kChunk, members);
     const auto losses = read_losses(population_, losses_, members);
     const auto pooled = population_.download(pooled_, place(pools_, width), members);
     for (int member = 0; member < members; ++member) {
-      const auto counts = correct.begin() + place(member, kChunk);
-      probes.push_back({std::accumulate(counts, counts + kChunk, 0.0) / val_nodes_, losses[member],
-                        unpadded(std::span(pooled).subspan(place(member * pools_, width)), pools_, settings_.hidden)});
+      const auto terms = scores.begin() + place(member, kChunk);
+      probes.push_back({std::accumulate(terms, terms + kChunk, 0.0) / score_.divisor, losses[member],
+                        unpadded(std::span(pooled).subspan(place(member * pools_, width)), pools_, pooled_columns_)});
     }
   });
   return probes;

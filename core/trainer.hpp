@@ -1,34 +1,19 @@
-// Trains node classifiers by the population. A trial's result depends on its seed and rules alone: not on its batch,
-// its place in it or the number of threads.
+// Trains node classifiers by the population. A trial's result depends on its seed, rules and knobs alone: not on its
+// batch, its place in it or the number of threads.
 #pragma once
 
 #include <functional>
 #include <span>
 #include <vector>
 
-#include "core/models/gcn.hpp"
+#include "core/regime.hpp"
 
 namespace gda {
-
-// All that training and searching may know of a data set. Test labels are not part of it.
-struct Task {
-  Features features;
-  int classes = 0;
-  LabelledNodes train;
-  LabelledNodes val;
-};
-
-struct TrainingSettings {
-  int hidden = 128;
-  int epochs = 200;
-  float learning_rate = 0.01F;
-  float weight_decay = 5e-4F;
-  float dropout = 0.5F;
-};
 
 struct Trial {
   std::uint64_t seed = 0;
   Rules rules{GroupRule{}};  // one for each of the view's groups
+  Knobs knobs;
 };
 
 // The same rules under each seed.
@@ -39,18 +24,24 @@ class ClassifierPopulation {
  protected:
   ClassifierPopulation(Device& device, const Task& task, const GraphView& view, const TrainingSettings& settings);
   // Hands the trials their states and rules, as many as fit at a time, and calls `run` for each such batch.
-  void for_each_batch(std::span<const Trial> trials, const std::function<void(int members)>& run);
+  void for_each_batch(std::span<const Trial> trials, const std::function<void(std::span<const Trial>)>& run);
+  MemberState first_state(const Trial& trial) const;
+  Workshop workshop(const Task& task) { return {population_, parameters_, task, network_, rules_}; }
 
   TrainingSettings settings_;
-  int val_nodes_;
   int groups_;
   Population population_;
   Parameters parameters_;
-  Gcn model_;
+  Network network_;  // only for recording, while the view lives
   Buffer<GroupRule> rules_;
+  ScoreTerms score_;
+  std::vector<LossTerms> losses_;
+  Program* begin_ = nullptr;
+  Program* epoch_ = nullptr;
+  Program* end_ = nullptr;
 };
 
-// A model at its first best epoch by validation accuracy.
+// A model at its first best epoch by validation, or at its last if its settings say so.
 struct Outcome {
   double val = 0;
   int best_epoch = 0;
@@ -64,20 +55,29 @@ struct Outcome {
 class Trainer : ClassifierPopulation {
  public:
   // `trials` is the most that one call will bring.
-  Trainer(Device& device, const Task& task, const GraphView& view, const TrainingSettings& settings, int trials);
+  Trainer(Device& device, const Task& task, const GraphView& view, const TrainingSettings& settings, int trials,
+          Regime&& regime = Regime());
 
   // Outcomes arrive in the order of the trials.
   void train(std::span<const Trial> trials, const std::function<void(Outcome)>& receive,
              const EpochCounter& count = {});
 
  private:
+  struct Phase {
+    Program* begin = nullptr;
+    Program* epoch = nullptr;
+    int Knobs::* epochs = nullptr;
+  };
+
+  void warm_up(std::span<const Trial> batch);
+  void run_main_epochs(int members, const EpochCounter& count);
+
   int nodes_;
+  int patience_ = 0;
   Output best_weights_;
   Predictions predictions_;
-  std::vector<LossTerms> losses_;
-  Program* begin_ = nullptr;
-  Program* epoch_ = nullptr;
-  Program* end_ = nullptr;
+  std::vector<Phase> warm_ups_;
+  Program* initialise_ = nullptr;
 };
 
 // A model after its last epoch.
@@ -97,12 +97,8 @@ class FineTuner : ClassifierPopulation {
 
  private:
   int pools_;
-  Output correct_;
+  int pooled_columns_ = 0;
   Output pooled_;
-  std::vector<LossTerms> losses_;
-  Program* begin_ = nullptr;
-  Program* epoch_ = nullptr;
-  Program* end_ = nullptr;
 };
 
 }  // namespace gda

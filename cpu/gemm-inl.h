@@ -23,6 +23,7 @@ struct Product {
   std::ptrdiff_t left_depth_step;
   const float* right;  // depth x columns
   float* output;       // rows x columns
+  bool adds;
 };
 
 struct Depths {
@@ -36,8 +37,9 @@ GDA_LANES void multiply_tile(const Product& product, Depths depths, int row, int
   Floats sums[kRows][kChunks];
 #pragma GCC unroll 24
   for (int at = 0; at < kRows * kChunks; ++at) {
-    sums[at / kChunks][at % kChunks] =
-        depths.first == 0 ? Floats(0.0F) : load(output + place(at / kChunks, product.columns, at % kChunks * kChunk));
+    sums[at / kChunks][at % kChunks] = depths.first == 0 && !product.adds
+                                           ? Floats(0.0F)
+                                           : load(output + place(at / kChunks, product.columns, at % kChunks * kChunk));
   }
   const float* left = product.left + row * product.left_row_step + depths.first * product.left_depth_step;
   const float* right = product.right + place(depths.first, product.columns, column);

@@ -50,11 +50,12 @@ void multiply_by_depth(const Product& product, const Worker& worker) {
       part.left += from * product.left_depth_step;
       part.right += place(from, product.columns);
       part.output = partials + index * floats;
+      part.adds = false;
       multiply_rows(part, 0, part.rows);
     }
   });
   for (std::ptrdiff_t at = 0; at < floats; at += kChunk) {
-    Floats sum = 0.0F;
+    Floats sum = product.adds ? load(product.output + at) : Floats(0.0F);
     for (int index = 0; index < parts; ++index) sum = sum + load(partials + index * floats + at);
     store(sum, product.output + at);
   }
@@ -69,7 +70,8 @@ void run_gemm(const Gemm& kernel, const Worker& worker) {
                   kernel.depth,
                   1,
                   kernel.right.of(member),
-                  kernel.output.of(member)};
+                  kernel.output.of(member),
+                  kernel.adds};
   if (kernel.transpose == Transpose::kLeft) {
     product.left_row_step = 1;
     product.left_depth_step = kernel.rows;
@@ -79,9 +81,12 @@ void run_gemm(const Gemm& kernel, const Worker& worker) {
   if (kernel.transpose == Transpose::kRight) {
     thread_local Workspace<float> buffer;
     float* right = buffer.at_least(place(kernel.depth, kernel.columns));
-    for (int column = 0; column < kernel.columns; ++column) {
-      for (int step = 0; step < kernel.depth; ++step)
-        right[place(step, kernel.columns, column)] = product.right[place(column, kernel.depth, step)];
+    // A block at a time, so that both sides move whole cache lines.
+    for (int first = 0; first < kernel.columns; first += kChunk) {
+      for (int step = 0; step < kernel.depth; ++step) {
+        for (int column = first; column < first + kChunk; ++column)
+          right[place(step, kernel.columns, column)] = product.right[place(column, kernel.depth, step)];
+      }
     }
     product.right = right;
   }

@@ -10,6 +10,7 @@ namespace gda::cpu {
 void run(const MapKernel& kernel, const Worker& worker);
 void run(const Spmm& kernel, const Worker& worker);
 void run(const DegreeScales& kernel, const Worker& worker);
+void run(const Attend& kernel, const Worker& worker);
 void run(const Gemm& kernel, const Worker& worker);
 std::vector<ScoredPair> top_pairs(const Matrix& embeddings, const Csr& excluded, int count);
 

@@ -14,6 +14,8 @@
 
 #undef GDA_LANES
 #define GDA_LANES HWY_INLINE
+#undef GDA_UNROLL
+#define GDA_UNROLL _Pragma("GCC unroll 16")
 
 HWY_BEFORE_NAMESPACE();
 namespace gda::cpu::HWY_NAMESPACE {
@@ -90,6 +92,9 @@ GDA_LANES Floats to_floats(Words a) {
 GDA_LANES Floats load(const float* chunk) {
   GDA_EACH_PART(Floats, hn::Load(FloatTag(), chunk + place(part, kVectorLanes)));
 }
+GDA_LANES Words load(const std::uint32_t* chunk) {
+  GDA_EACH_PART(Words, hn::Load(WordTag(), chunk + place(part, kVectorLanes)));
+}
 GDA_LANES void store(Floats a, float* chunk) {
   for (int part = 0; part < kParts; ++part) hn::Store(a.parts[part], FloatTag(), chunk + place(part, kVectorLanes));
 }
@@ -102,6 +107,29 @@ GDA_LANES float max_lanes(Floats a) {
   for (int part = 1; part < kParts; ++part) a.parts[0] = hn::Max(a.parts[0], a.parts[part]);
   return hn::GetLane(hn::MaxOfLanes(FloatTag(), a.parts[0]));
 }
+
+GDA_LANES hn::Vec<FloatTag> add_neighbours(hn::Vec<FloatTag> low, hn::Vec<FloatTag> high) {
+#if HWY_TARGET == HWY_SCALAR
+  return hn::Add(low, high);
+#else
+  return hn::Add(hn::ConcatEven(FloatTag(), high, low), hn::ConcatOdd(FloatTag(), high, low));
+#endif
+}
+// The sums of neighbouring lanes: first a's, then b's.
+GDA_LANES Floats add_neighbours(Floats a, Floats b) {
+  GDA_EACH_PART(Floats, add_neighbours((2 * part < kParts ? a : b).parts[2 * part % kParts],
+                                       (2 * part + 1 < kParts ? a : b).parts[(2 * part + 1) % kParts]));
+}
+template <int kCount = kChunk>
+GDA_LANES Floats sum_each(const Floats* chunks) {
+  if constexpr (kCount == 1)
+    return *chunks;
+  else
+    return add_neighbours(sum_each<kCount / 2>(chunks), sum_each<kCount / 2>(chunks + kCount / 2));
+}
+
+GDA_LANES int lowest_bit(std::uint64_t bits) { return __builtin_ctzll(bits); }
+GDA_LANES int bit_count(std::uint64_t bits) { return __builtin_popcountll(bits); }
 
 GDA_LANES bool leads_chunk() { return true; }
 

@@ -29,6 +29,10 @@ std::int64_t cost_of(const Map& kernel) {
   constexpr int kRowCost = 32;
   if constexpr (std::is_same_v<Map, SumRows>)
     return place(kernel.input_rows, kernel.width / kChunk);
+  else if constexpr (std::is_same_v<Map, SampledSum> || std::is_same_v<Map, SampleDegrees>)
+    return place(kernel.rows, kernel.sample.blocks);
+  else if constexpr (std::is_base_of_v<PairTile, Map>)
+    return place(kernel.rows, kChunk * kRowCost);
   else if constexpr (std::is_base_of_v<PerChunk, Map>)
     return 2 * place(kernel.rows, kernel.width / kChunk);
   else

@@ -85,7 +85,7 @@ GDA_LANES Spmm resolved(const Spmm& kernel, const Member& member) {
   const AdamTarget& adam = kernel.adam;
   Spmm result{.width = kernel.width, .output = {kernel.output.of(member)}};
   if constexpr (kEnding == Ending::kAdam)
-    result.adam = {{adam.weights.of(member)}, {adam.means.of(member)}, {adam.variances.of(member)}};
+    result.adam = {{adam.weights.of(member)}, {adam.means.of(member)}, {adam.variances.of(member)}, adam.decays};
   if constexpr (kEnding == Ending::kAny) result.epilogue = kernel.epilogue;
   if constexpr (kEnding == Ending::kRelu) result.epilogue.activation = Activation::kRelu;
   if constexpr (kEnding == Ending::kAny || kEnding == Ending::kRelu)

@@ -1,5 +1,5 @@
 # The tests compile the same sources for the emulator, with or without the CUDA Toolkit.
-set(sources device.cpp gemm.cpp map.cu spmm.cu top_pairs.cu)
+set(sources attention.cu device.cpp gemm.cpp map.cu spmm.cu top_pairs.cu)
 list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE GDA_CUDA_SOURCES)
 set(GDA_CUDA_SOURCES ${GDA_CUDA_SOURCES} PARENT_SCOPE)
 

@@ -30,7 +30,7 @@ void run(const Gemm& kernel, const Queue& queue) {
   const bool left_transposed = kernel.transpose == Transpose::kLeft;
   const bool right_transposed = kernel.transpose == Transpose::kRight;
   const float one = 1;
-  const float zero = 0;
+  const float kept = kernel.adds ? 1 : 0;
   for (int first = 0; first < queue.members.count; first += queue.members.group) {
     const Operand left(kernel.left, queue.members, first);
     const Operand right(kernel.right, queue.members, first);
@@ -39,7 +39,7 @@ void run(const Gemm& kernel, const Queue& queue) {
                                     left_transposed ? CUBLAS_OP_T : CUBLAS_OP_N, kernel.columns, kernel.rows,
                                     kernel.depth, &one, right.first, right_transposed ? kernel.depth : kernel.columns,
                                     right.stride, left.first, left_transposed ? kernel.rows : kernel.depth, left.stride,
-                                    &zero, output.first, kernel.columns, output.stride, queue.members.group),
+                                    &kept, output.first, kernel.columns, output.stride, queue.members.group),
           "a dense product");
   }
 }

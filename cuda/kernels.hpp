@@ -18,6 +18,7 @@ void check(cublasStatus_t status, const char* action);
 void run(const MapKernel& kernel, const Queue& queue);
 void run(const Spmm& kernel, const Queue& queue);
 void run(const DegreeScales& kernel, const Queue& queue);
+void run(const Attend& kernel, const Queue& queue);
 void run(const Gemm& kernel, const Queue& queue);
 
 // Waits for its result, so it cannot be captured. `room` is how many pairs may pile up between two sorts.

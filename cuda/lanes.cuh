@@ -1,11 +1,16 @@
 // A chunk of 16 lanes as a quad: four neighbouring threads with four lanes each, so that every load and store moves
-// 16 bytes a thread. See core/kernels/lanes-inl.h. Only the two reductions need a quad's threads to stay together.
+// 16 bytes a thread. See core/kernels/lanes-inl.h. Only the reductions need a quad's threads to stay together.
 #pragma once
 
 #include "core/kernels/kernel.hpp"
 #include "cuda/runtime.hpp"
 
 #define GDA_LANES __device__ __forceinline__
+#ifdef __CUDACC__
+#define GDA_UNROLL _Pragma("unroll")
+#else
+#define GDA_UNROLL
+#endif
 
 namespace gda::cuda {
 
@@ -63,6 +68,7 @@ GDA_LANES Words lane_numbers() { GDA_EACH_LANE(Words, place_in_quad() * kThreadL
 GDA_LANES Floats to_floats(Words a) { GDA_EACH_LANE(Floats, static_cast<float>(a.lanes[lane])); }
 
 GDA_LANES Floats load(const float* chunk) { return Floats(reinterpret_cast<const float4*>(chunk)[place_in_quad()]); }
+GDA_LANES Words load(const std::uint32_t* chunk) { GDA_EACH_LANE(Words, chunk[place_in_quad() * kThreadLanes + lane]); }
 GDA_LANES void store(Floats a, float* chunk) { reinterpret_cast<float4*>(chunk)[place_in_quad()] = a.packed(); }
 
 GDA_LANES float across_quad(float value, int distance) {
@@ -78,6 +84,19 @@ GDA_LANES float max_lanes(Floats a) {
   largest = ::fmaxf(largest, across_quad(largest, 1));
   return ::fmaxf(largest, across_quad(largest, 2));
 }
+
+GDA_LANES Floats sum_each(const Floats (&chunks)[kChunk]) {
+  Floats sums = 0.0F;
+  GDA_UNROLL
+  for (unsigned index = 0; index < kChunk; ++index) {
+    const float sum = sum_lanes(chunks[index]);
+    if (index / kThreadLanes == place_in_quad()) sums.lanes[index % kThreadLanes] = sum;
+  }
+  return sums;
+}
+
+GDA_LANES int lowest_bit(std::uint64_t bits) { return __ffsll(static_cast<long long>(bits)) - 1; }
+GDA_LANES int bit_count(std::uint64_t bits) { return __popcll(bits); }
 
 // The grid's second dimension is the member. Blocks start in order of the first, so one member's data share the cache.
 GDA_LANES Member this_member(const Members& members) { return Member(members.base + blockIdx.y * members.stride); }

@@ -7,31 +7,13 @@
 
 namespace gda {
 
-Csr pooling_matrix(const Graph& graph, const Communities& communities, bool between_communities) {
-  std::vector<std::vector<int>> pools(communities.count + 1);
-  for (int node = 0; node < graph.node_count(); ++node) {
-    const int own = communities.of_node[node];
-    pools[own].push_back(node);
-    const auto is_outside = [&](int neighbour) { return communities.of_node[neighbour] != own; };
-    if (between_communities && std::ranges::any_of(graph.neighbours(node), is_outside)) pools.back().push_back(node);
-  }
-  if (pools.back().empty()) pools.pop_back();
-
-  Csr matrix{.rows = static_cast<int>(pools.size()), .columns = graph.node_count()};
-  for (const std::vector<int>& pool : pools) {
-    matrix.indices.insert(matrix.indices.end(), pool.begin(), pool.end());
-    matrix.values.resize(matrix.indices.size(), 1 / static_cast<float>(pool.size()));
-    matrix.offsets.push_back(static_cast<int>(matrix.indices.size()));
-  }
-  return matrix;
-}
-
-AugmentationEnvironment::AugmentationEnvironment(FineTuner& tuner, Policy start, std::uint64_t seed, EpochCounter count)
+AugmentationEnvironment::AugmentationEnvironment(FineTuner& tuner, const PolicySpace& space, std::uint64_t seed,
+                                                 EpochCounter count)
     : tuner_(tuner),
-      start_(std::move(start)),
+      space_(space),
       random_(seed, Stream::kTuningSeeds),
       count_(std::move(count)),
-      untuned_(tuner.tune(std::vector{Trial{0, rules_for(start_)}}, 0).front()) {}
+      untuned_(tuner.tune(std::vector{Trial{0, rules_for(space.start())}}, 0).front()) {}
 
 // Fine-tuning moves all communities' means together by more than they differ, so each is seen against the others.
 void AugmentationEnvironment::observe(const Matrix& pooled, std::span<float> observation) const {
@@ -49,7 +31,7 @@ void AugmentationEnvironment::observe(const Matrix& pooled, std::span<float> obs
 Matrix AugmentationEnvironment::reset(int episodes) {
   step_ = 0;
   tuning_seed_ = random_.bits();  // one for all episodes, so that their rewards differ by their actions alone
-  episodes_.assign(episodes, {start_, untuned_.val});
+  episodes_.assign(episodes, {space_.start(), untuned_.val});
   Matrix observations = Matrix::zeros(episodes, observation_width());
   for (int episode = 0; episode < episodes; ++episode) observe(untuned_.pooled, observations.row(episode));
   return observations;
@@ -59,11 +41,9 @@ Environment::Step AugmentationEnvironment::step(const std::vector<Action>& actio
   std::vector<Trial> trials;
   for (std::size_t episode = 0; episode < episodes_.size(); ++episode) {
     Policy& policy = episodes_[episode].policy;
-    const Action& action = actions[episode];
-    if (step_ < policy.communities.count) {
-      policy.magnitudes[step_] = {action[0], action[1], action[2], action[3]};
-    } else {
-      policy.between = {.drop_edge = action[0], .remove = action[3]};
+    const std::vector<int*> magnitudes = space_.magnitudes(policy, step_);
+    for (std::size_t head = 0; head < magnitudes.size(); ++head) {
+      if (magnitudes[head] != nullptr) *magnitudes[head] = actions[episode][head];
     }
     trials.push_back({tuning_seed_, rules_for(policy)});
   }

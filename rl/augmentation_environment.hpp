@@ -1,19 +1,15 @@
 // AutoGDA's decision process (section 3.3 of its paper). An episode starts from the original graph and sets one
 // community's magnitudes at each step. The pretrained model is then fine-tuned under all that is set so far; its
-// validation accuracy gives the reward, and the mean of its hidden layer over the next community the observation.
+// validation score gives the reward, and the mean of its hidden layer over the next community the observation.
 #pragma once
 
-#include "augment/policy.hpp"
 #include "core/trainer.hpp"
+#include "rl/policy_space.hpp"
 #include "rl/ppo.hpp"
 
 namespace gda {
 
 inline constexpr int kFineTuneEpochs = 10;
-
-// A row for each step, which averages its community's nodes. The edges between communities, if there are any and they
-// are wanted, are the last step, and their nodes are their ends.
-Csr pooling_matrix(const Graph& graph, const Communities& communities, bool between_communities);
 
 class AugmentationEnvironment final : public Environment {
  public:
@@ -23,11 +19,11 @@ class AugmentationEnvironment final : public Environment {
     double val = 0;
   };
 
-  // `start` changes nothing. The tuner has the ranked view and the pooling matrix of its communities.
-  AugmentationEnvironment(FineTuner& tuner, Policy start, std::uint64_t seed, EpochCounter count);
+  // The tuner has the ranked view and the space's pooling matrix.
+  AugmentationEnvironment(FineTuner& tuner, const PolicySpace& space, std::uint64_t seed, EpochCounter count);
 
   int observation_width() const override { return untuned_.pooled.columns; }
-  ActionSpace action_space() const override { return {4, kMagnitudes}; }
+  ActionSpace action_space() const override { return {static_cast<int>(space_.operations().size()), kMagnitudes}; }
   int episode_steps() const override { return untuned_.pooled.rows; }
   Matrix reset(int episodes) override;
   Step step(const std::vector<Action>& actions) override;
@@ -38,7 +34,7 @@ class AugmentationEnvironment final : public Environment {
   void observe(const Matrix& pooled, std::span<float> observation) const;
 
   FineTuner& tuner_;
-  Policy start_;
+  const PolicySpace& space_;
   Random random_;
   EpochCounter count_;
   Probe untuned_;

@@ -31,22 +31,15 @@ void add_sampled_finalists(const Policy& start, int count, SearchResult& result)
 
 }  // namespace
 
-double Rollout::mean_val() const {
-  double sum = 0;
-  for (const EpisodeRecord& episode : episodes) sum += episode.val;
-  return sum / static_cast<double>(episodes.size());
-}
-
 AutoGda::AutoGda(const Graph& graph, Policy start, const TrainingSettings& training, const SearchSettings& settings)
     : graph_(graph),
-      start_(std::move(start)),
+      space_(graph, std::move(start), settings.operations, settings.between_communities),
       training_(training),
       settings_(settings),
-      pooling_(pooling_matrix(graph, start_.communities, settings.between_communities)),
       sampled_finalists_(kSampledFinalists),
       race_seeds_(kRaceSeeds) {
   if (!settings.budget) {
-    rollouts_ = ceil_div(kDefaultFineTunes, ppo_.rollout_episodes * pooling_.rows);
+    rollouts_ = ceil_div(kDefaultFineTunes, width_ * space_.steps());
     return;
   }
   // A small budget shrinks the race, then the one rollout that is left. A search never does less than that.
@@ -56,17 +49,17 @@ AutoGda::AutoGda(const Graph& graph, Policy start, const TrainingSettings& train
   while (race_is_dear() && sampled_finalists_ > 0) --sampled_finalists_;
   rollouts_ = 0;
   const double episodes =
-      std::max(1.0, std::floor((epochs - static_cast<double>(planned_epochs())) / (pooling_.rows * kFineTuneEpochs)));
-  ppo_.rollout_episodes = static_cast<int>(std::min<double>(episodes, ppo_.rollout_episodes));
-  rollouts_ = static_cast<int>(episodes / ppo_.rollout_episodes);
+      std::max(1.0, std::floor((epochs - static_cast<double>(planned_epochs())) / (space_.steps() * kFineTuneEpochs)));
+  width_ = static_cast<int>(std::min<double>(episodes, width_));
+  rollouts_ = static_cast<int>(episodes / width_);
 }
 
 std::int64_t AutoGda::race_epochs() const { return place((2 + sampled_finalists_) * race_seeds_, training_.epochs); }
 
-std::int64_t AutoGda::rollout_epochs() const { return place(ppo_.rollout_episodes * pooling_.rows, kFineTuneEpochs); }
+std::int64_t AutoGda::rollout_epochs() const { return place(width_ * space_.steps(), kFineTuneEpochs); }
 
 std::int64_t AutoGda::planned_epochs() const {
-  return training_.epochs + rollouts_ * rollout_epochs() + place(pooling_.rows, kFineTuneEpochs) + race_epochs();
+  return training_.epochs + rollouts_ * rollout_epochs() + place(space_.steps(), kFineTuneEpochs) + race_epochs();
 }
 
 SearchResult AutoGda::run(Device& device, const Task& task, const GraphView& view, Progress& progress,
@@ -82,36 +75,33 @@ SearchResult AutoGda::run(Device& device, const Task& task, const GraphView& vie
   progress.stage("searching");
   SearchResult result;
   {
-    FineTuner tuner(device, task, view, training_, pretrained, pooling_, ppo_.rollout_episodes);
-    AugmentationEnvironment environment(tuner, start_, settings_.seed, [&](int epochs) {
-      result.fine_tunes += epochs / kFineTuneEpochs;
-      progress.advance(epochs);
-    });
-    Ppo ppo(device, environment, ppo_, settings_.seed);
+    FineTuner tuner(device, task, view, training_, pretrained, space_.pooling(), width_);
+    const auto searcher =
+        make_searcher(settings_.searcher, device, tuner, space_, width_, settings_.seed, [&](int epochs) {
+          result.fine_tunes += epochs / kFineTuneEpochs;
+          progress.advance(epochs);
+        });
 
     const Stopwatch searching;
     for (int done = 1; done <= rollouts_; ++done) {
-      Rollout& rollout = result.rollouts.emplace_back(Rollout{.entropy = ppo.improve().entropy});
-      for (const auto& [policy, val] : environment.episodes())
-        rollout.episodes.push_back({policy.magnitudes, policy.between, val});
+      result.rollouts.push_back(searcher->explore());
       if (!limit) continue;
-      // What follows PPO is reckoned at a fine-tune's pace.
+      // What follows the searcher is reckoned at a fine-tune's pace.
       const double rollout_seconds = searching.seconds() / done;
-      const std::int64_t closing_epochs =
-          race_epochs() + limit->later_epochs + rollout_epochs() / ppo_.rollout_episodes;
+      const std::int64_t closing_epochs = race_epochs() + limit->later_epochs + rollout_epochs() / width_;
       const double spare = (limit->seconds - watch.seconds()) / rollout_seconds -
                            static_cast<double>(closing_epochs) / static_cast<double>(rollout_epochs());
       const auto left = static_cast<int>(std::clamp<double>(spare, 0, rollouts_ - done));
       progress.expect(left * rollout_epochs() + closing_epochs);
       if (left == 0) break;
     }
-    ppo.play_greedily();
-    result.finalists = {{Finalist::Kind::kNone, start_},
-                        {Finalist::Kind::kLikeliest, environment.episodes().front().policy}};
+    result.finalists = {{Finalist::Kind::kNone, space_.start()}};
+    if (auto policy = searcher->likeliest())
+      result.finalists.push_back({Finalist::Kind::kLikeliest, std::move(*policy)});
   }
 
   progress.stage("racing finalists");
-  add_sampled_finalists(start_, sampled_finalists_, result);
+  add_sampled_finalists(space_.start(), 2 + sampled_finalists_ - static_cast<int>(result.finalists.size()), result);
   race(device, task, view, result, progress);
   const auto full_trainings = 1 + std::ssize(result.finalists) * race_seeds_;
   result.trainings =

@@ -1,15 +1,16 @@
-// AutoGDA's search (Algorithm 1): pretrain, let PPO learn magnitudes by fine-tuning, and read off the policy.
+// AutoGDA's search (Algorithm 1): pretrain, let PPO, or another searcher, learn magnitudes by fine-tuning, and read off
+// the policy.
 //
 // The paper does not say whether its final actions are the likeliest or are sampled, and a fine-tune is a weak judge
 // of a whole training. So the likeliest policy, the best sampled ones and no augmentation at all are each trained from
-// scratch a few times, and the best by validation accuracy is the answer.
+// scratch a few times, and the best by validation score is the answer.
 #pragma once
 
 #include <optional>
 #include <vector>
 
 #include "core/progress.hpp"
-#include "rl/augmentation_environment.hpp"
+#include "rl/policy_searcher.hpp"
 
 namespace gda {
 
@@ -20,9 +21,11 @@ struct SearchSettings {
   std::optional<double> budget;  // in trainings; by default, what kDefaultFineTunes take
   bool between_communities = true;
   std::uint64_t seed = 0;
+  SearcherKind searcher = SearcherKind::kPpo;
+  std::vector<Operation> operations{kOperations.begin(), kOperations.end()};
 };
 
-// PPO stops early, to leave time for the rest of the search and for the caller's work after it.
+// The searcher stops early, to leave time for the rest of the search and for the caller's work after it.
 struct TimeLimit {
   double seconds = 0;
   std::int64_t later_epochs = 0;
@@ -33,19 +36,6 @@ struct Finalist {
   Kind kind = Kind::kNone;
   Policy policy;
   double val = 0;
-};
-
-// The magnitudes that an episode ended with, and its last fine-tune's validation accuracy.
-struct EpisodeRecord {
-  std::vector<Magnitudes> magnitudes;
-  Magnitudes between;
-  double val = 0;
-};
-
-struct Rollout {
-  std::vector<EpisodeRecord> episodes;
-  double entropy = 0;
-  double mean_val() const;
 };
 
 struct SearchResult {
@@ -73,11 +63,10 @@ class AutoGda {
   void race(Device& device, const Task& task, const GraphView& view, SearchResult& result, Progress& progress) const;
 
   const Graph& graph_;
-  Policy start_;
+  PolicySpace space_;
   TrainingSettings training_;
   SearchSettings settings_;
-  Csr pooling_;
-  PpoSettings ppo_;
+  int width_ = PpoSettings().rollout_episodes;
   int rollouts_ = 1;
   int sampled_finalists_;
   int race_seeds_;

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "core/graph.hpp"
@@ -9,6 +11,7 @@
 namespace gda {
 
 enum class Partitioner { kLouvain, kMetis };
+inline constexpr std::array<std::string_view, 2> kPartitionerNames{"louvain", "metis"};
 
 // Every community has a node. They are numbered by decreasing size, and by their lowest node where sizes tie.
 struct Communities {

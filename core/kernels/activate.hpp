@@ -30,4 +30,23 @@ struct ActivateBackward : PerChunk {
   Output input_gradient;
 };
 
+// output[row] = epilogue(first[first_rows[row]] + second[second_rows[row]]). An absent input, or a row below zero,
+// reads as zeros.
+struct AddRows : PerChunk {
+  Input first;
+  const int* first_rows = nullptr;
+  Input second;
+  const int* second_rows = nullptr;
+  Epilogue epilogue;
+  Output output;
+};
+
+// Dropout on the values of a sparse matrix. Each has the counter that it would have in the dense one.
+struct DropEntries : PerChunk {
+  const float* values = nullptr;
+  const std::uint32_t* counters = nullptr;
+  std::uint32_t stream = 0;
+  Output output;
+};
+
 }  // namespace gda

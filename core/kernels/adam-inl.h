@@ -5,7 +5,8 @@ GDA_LANES void adam_update(const AdamTarget& target, const Member& member, std::
   float* variances = target.variances.of(member) + at;
 
   const Floats weight = load(weights);
-  const Floats gradient = mul_add(weight, state.weight_decay, loss_gradient * state.gradient_scale);
+  const Floats gradient =
+      mul_add(weight, target.decays ? state.weight_decay : 0.0F, loss_gradient * state.gradient_scale);
   const Floats mean = mul_add(load(means), float{kAdamMeanDecay}, gradient * float{1 - kAdamMeanDecay});
   const Floats variance =
       mul_add(load(variances), float{kAdamVarianceDecay}, gradient * gradient * float{1 - kAdamVarianceDecay});

@@ -12,6 +12,7 @@ struct AdamTarget {
   Output weights;
   Output means;
   Output variances;
+  bool decays = true;
 };
 
 struct Adam : PerChunk {

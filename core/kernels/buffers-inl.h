@@ -7,7 +7,7 @@ GDA_LANES void apply(const Copy& kernel, const Member& member, int row, int colu
 GDA_LANES void apply(const Accumulate& kernel, const Member& member, int row, int column) {
   const auto at = place(row, kernel.width, column);
   float* total = kernel.total.of(member) + at;
-  store(load(total) + load(kernel.addend.of(member) + at), total);
+  store(mul_add(load(kernel.addend.of(member) + at), kernel.factor, load(total)), total);
 }
 
 GDA_LANES void apply(const SumRows& kernel, const Member& member, int row, int column) {
@@ -16,7 +16,10 @@ GDA_LANES void apply(const SumRows& kernel, const Member& member, int row, int c
   Floats sum = 0.0F;
   for (int source = first; source < last; ++source) {
     const Floats values = load(kernel.input.of(member) + place(source, kernel.width, column));
-    sum = sum + (kernel.squares ? values * values : values);
+    if (kernel.reduction == Reduction::kLargest)
+      sum = max(sum, values);
+    else
+      sum = sum + (kernel.reduction == Reduction::kSumOfSquares ? values * values : values);
   }
   store(sum, kernel.output.of(member) + place(row, kernel.width, column));
 }

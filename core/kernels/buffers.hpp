@@ -12,11 +12,14 @@ struct Copy : PerChunk {
   bool only_if_improved = false;
 };
 
-// total += addend
+// total += factor * addend
 struct Accumulate : PerChunk {
   Input addend;
   Output total;
+  float factor = 1;
 };
+
+enum class Reduction { kSum, kSumOfSquares, kLargest };
 
 // Output row r sums input rows [r * kFanIn, (r + 1) * kFanIn), in order. A chain of these is a fixed summation tree.
 struct SumRows : PerChunk {
@@ -24,7 +27,7 @@ struct SumRows : PerChunk {
   Input input;
   int input_rows = 0;
   Output output;
-  bool squares = false;
+  Reduction reduction = Reduction::kSum;  // the largest is at least zero
 };
 
 // The grid of a flat buffer of whole chunks.

@@ -12,8 +12,7 @@ GDA_LANES float largest_logit(const float* logits, int classes) {
 
 // exp(logit - largest), which cannot overflow.
 GDA_LANES Floats odds(const float* logits, int classes, int column, float largest) {
-  constexpr float kUnderflows = -200;
-  return exp(max(load_logits(logits, classes, column) - largest, kUnderflows));
+  return exp(max(load_logits(logits, classes, column) - largest, kExpUnderflows));
 }
 
 struct Softmax {
@@ -44,22 +43,27 @@ GDA_LANES void apply(const CrossEntropy& kernel, const Member& member, int row) 
   const float* logits = kernel.logits.of(member) + at;
   const bool labelled = kernel.labels[row] >= 0;
   const int target = labelled ? kernel.labels[row] : 0;
-  const float weight = labelled ? kernel.weight : 0;
+  const float weight =
+      labelled ? kernel.weight * (kernel.class_weights == nullptr ? 1 : kernel.class_weights[target]) : 0;
   const Softmax distribution = softmax(logits, kernel.classes);
   store_softmax_gradient(logits, kernel.classes, distribution, target, weight, kernel.gradient.of(member) + at);
   if (leads_chunk()) kernel.losses.of(member)[row] = -weight * log_probability(distribution, logits[target]);
 }
 
-GDA_LANES void apply(const Classify& kernel, const Member& member, int row) {
-  const float* logits = kernel.logits.of(member) + place(row, padded(kernel.classes));
-  const float largest = largest_logit(logits, kernel.classes);
+GDA_LANES int best_class(const float* logits, int classes) {
+  const float largest = largest_logit(logits, classes);
   // The largest negated column is the first. Logits that are all NaN match nowhere and leave the last class.
-  const auto last_class = static_cast<float>(1 - kernel.classes);
+  const auto last_class = static_cast<float>(1 - classes);
   Floats negated = last_class;
-  for (int column = 0; column < kernel.classes; column += kChunk) {
+  for (int column = 0; column < classes; column += kChunk) {
     negated = max(negated, if_equal(load(logits + column), largest, 0.0F - columns_from(column), last_class));
   }
-  const int prediction = -static_cast<int>(max_lanes(negated));
+  return -static_cast<int>(max_lanes(negated));
+}
+
+GDA_LANES void apply(const Classify& kernel, const Member& member, int row) {
+  const float* logits = kernel.logits.of(member) + place(row, padded(kernel.classes));
+  const int prediction = best_class(logits, kernel.classes);
   const float confidence = kernel.confidences ? 1 / softmax(logits, kernel.classes).total_odds : 0;
   if (!leads_chunk()) return;
   if (kernel.hits) kernel.hits.of(member)[row] = static_cast<float>(prediction == kernel.labels[row]);
@@ -71,7 +75,8 @@ GDA_LANES void apply(const TrackBest& kernel, const Member& member, int /*row*/)
   const float score = sum_lanes(load(kernel.score.of(member)));
   if (!leads_chunk()) return;
   MemberState& state = member.stored_state();
-  state.improved = state.step > 1 && score > state.best_score;
+  const bool in_time = state.step - state.best_step <= kernel.patience;
+  state.improved = state.step > 1 && in_time && (kernel.keeps_last || score > state.best_score);
   if (!state.improved) return;
   state.best_score = score;
   state.best_step = state.step;

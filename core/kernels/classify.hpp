@@ -13,6 +13,7 @@ struct CrossEntropy : PerRow {
   float weight = 0;
   Output losses;
   Output gradient;
+  const float* class_weights = nullptr;  // further factors, if present
 };
 
 // The first class with the largest logit. Each output is optional and has one element per row.
@@ -27,7 +28,9 @@ struct Classify : PerRow {
 
 // Keeps the first best score in the member's state. The first step is passed over: it scores untrained weights.
 struct TrackBest : PerRow {
-  Input score;  // one chunk, which sums to it
+  Input score;               // one chunk, which sums to it
+  int patience = INT32_MAX;  // a step that comes more than this after the best one is too late
+  bool keeps_last = false;   // whatever it scores
 };
 
 }  // namespace gda

@@ -1,4 +1,4 @@
-// Dense times dense, row-major: output[rows x columns] = left * right, summed over `depth`. It overwrites the output.
+// Dense times dense, row-major: output[rows x columns] = left * right, summed over `depth`.
 #pragma once
 
 #include "core/kernels/member.hpp"
@@ -20,6 +20,7 @@ struct Gemm {
   Input right;
   Output output;
   Transpose transpose = Transpose::kNeither;
+  bool adds = false;  // to the output, in place of overwriting it
 };
 
 }  // namespace gda

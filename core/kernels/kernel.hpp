@@ -7,22 +7,32 @@
 
 #include "core/kernels/activate.hpp"
 #include "core/kernels/adam.hpp"
+#include "core/kernels/attention.hpp"
 #include "core/kernels/buffers.hpp"
 #include "core/kernels/classify.hpp"
 #include "core/kernels/gemm.hpp"
 #include "core/kernels/links.hpp"
+#include "core/kernels/metrics.hpp"
+#include "core/kernels/mix.hpp"
+#include "core/kernels/perturb.hpp"
 #include "core/kernels/ppo_loss.hpp"
 #include "core/kernels/random.hpp"
+#include "core/kernels/sample.hpp"
 #include "core/kernels/spmm.hpp"
 
 namespace gda {
 
 // The kernels that need no schedule of their own.
-using MapKernel = std::variant<Tick, FillUniform, Copy, Accumulate, SumRows, Activate, ActivateBackward, Adam,
-                               ClipGradients, CrossEntropy, Classify, TrackBest, SampleGaussian, SampleGaussianBackward,
-                               PairLogits, PositiveLinkLoss, NegativeLinkLoss, PpoPolicyLoss, PpoValueLoss>;
+using MapKernel =
+    std::variant<Tick, FillUniform, Copy, Accumulate, SumRows, Activate, ActivateBackward, Adam, ClipGradients,
+                 CrossEntropy, Classify, TrackBest, SampleGaussian, SampleGaussianBackward, PairLogits,
+                 PositiveLinkLoss, NegativeLinkLoss, PpoPolicyLoss, PpoValueLoss, AddRows, DropEntries, CountClasses,
+                 F1Terms, Margins, RankTerms, HeadScores, TargetGradients, ScoreGradients, HeadScoresBackward, Mix,
+                 MixCoefficientGradient, MixSliceGradient, DrawPerturbation, AddSparse, AscendBySign, SamplePairs,
+                 SamplePairsBackward, SampleDegrees, ScaleByDegree, SampledSum, PairFactors, RowDots, DivideByLongest,
+                 MarkLongest, DivideByLongestBackward>;
 
-using Kernel = std::variant<MapKernel, Spmm, DegreeScales, Gemm>;
+using Kernel = std::variant<MapKernel, Spmm, DegreeScales, Attend, Gemm>;
 using Kernels = std::vector<Kernel>;
 
 inline Kernels operator+(Kernels first, const Kernels& then) {

@@ -31,19 +31,16 @@ GDA_LANES void apply(const SampleGaussianBackward& kernel, const Member& member,
   if (leads_chunk()) kernel.losses.of(member)[row] = kernel.kl_weight * divergence;
 }
 
-GDA_LANES Floats with_lane(Floats chunk, int lane, float value) {
-  return if_equal(columns_from(0), static_cast<float>(lane), value, chunk);
-}
-
 GDA_LANES void apply(const PairLogits& kernel, const Member& member, int row) {
   const float* embeddings = kernel.embeddings.of(member);
-  Floats logits = 0.0F;
+  Floats products[kChunk];
+  GDA_UNROLL
   for (int lane = 0; lane < kChunk; ++lane) {
     const auto pair = place(row, kChunk, lane);
-    const Floats source = load(embeddings + place(kernel.sources[pair], kChunk));
-    logits = with_lane(logits, lane, sum_lanes(source * load(embeddings + place(kernel.targets[pair], kChunk))));
+    products[lane] = lane_dots(embeddings + place(kernel.sources[pair], kernel.width),
+                               embeddings + place(kernel.targets[pair], kernel.width), kernel.width);
   }
-  store(logits, kernel.logits.of(member) + place(row, kChunk));
+  store(sum_each(products), kernel.logits.of(member) + place(row, kChunk));
 }
 
 struct Softplus {
@@ -52,14 +49,15 @@ struct Softplus {
 };
 
 GDA_LANES Softplus softplus(Floats input) {
-  const Floats small = exp(max(min(input, 0.0F - input), -200.0F));
+  const Floats small = exp(max(min(input, 0.0F - input), kExpUnderflows));
   return {max(input, 0.0F) + log(small + 1.0F), if_less(input, 0.0F, small, 1.0F) / (small + 1.0F)};
 }
 
 GDA_LANES void apply(const PositiveLinkLoss& kernel, const Member& member, int row, int column) {
   const auto at = place(row, kernel.width, column);
   float* logits = kernel.logits.of(member) + at;
-  const Floats weight = if_less(columns_from(0), static_cast<float>(kernel.count - at), kernel.weight, 0.0F);
+  const Floats weight = if_less(columns_from(0), static_cast<float>(kernel.count - at),
+                                kernel.weight * member.state.knobs.link_weight, 0.0F);
   const Softplus loss = softplus(0.0F - load(logits));
   store(loss.value * weight, kernel.losses.of(member) + at);
   store(loss.slope * weight * -2.0F, logits);  // twice, for the edge's other direction
@@ -71,24 +69,28 @@ GDA_LANES const float* negative_partner(const NegativeLinkLoss& kernel, const Me
       random_24_bits(member.state.step_key, kernel.stream, static_cast<std::uint32_t>(lane / 2));
   const std::uint64_t shift = 1 + ((fraction * (nodes - 1)) >> 24);
   const std::uint64_t partner = node + (lane % 2 == 0 ? shift : nodes - shift);
-  return kernel.embeddings.of(member) + (partner < nodes ? partner : partner - nodes) * kChunk;
+  return kernel.embeddings.of(member) + (partner < nodes ? partner : partner - nodes) * kernel.width;
 }
 
 GDA_LANES void apply(const NegativeLinkLoss& kernel, const Member& member, int row) {
-  const Floats own = load(kernel.embeddings.of(member) + place(row, kChunk));
-  Floats logits = 0.0F;
+  const float* own = kernel.embeddings.of(member) + place(row, kernel.width);
+  const float* partners[kChunk];
+  Floats products[kChunk];
+  GDA_UNROLL
   for (int lane = 0; lane < kChunk; ++lane) {
-    logits = with_lane(logits, lane, sum_lanes(own * load(negative_partner(kernel, member, row, lane))));
+    partners[lane] = negative_partner(kernel, member, row, lane);
+    products[lane] = lane_dots(own, partners[lane], kernel.width);
   }
-  const Softplus loss = softplus(logits);
+  const Softplus loss = softplus(sum_each(products));
+  const float weight = kernel.weight * member.state.knobs.link_weight;
 
-  float* gradient = kernel.gradient.of(member) + place(row, kChunk);
-  Floats sum = load(gradient);
+  float* gradient = kernel.gradient.of(member) + place(row, kernel.width);
+  GDA_UNROLL
   for (int lane = 0; lane < kChunk; ++lane) {
     const float slope = sum_lanes(if_equal(columns_from(0), static_cast<float>(lane), loss.slope, 0.0F));
-    sum = mul_add(load(negative_partner(kernel, member, row, lane)), 2 * kernel.weight * slope, sum);
+    for (int column = 0; column < kernel.width; column += kChunk)
+      store(mul_add(load(partners[lane] + column), 2 * weight * slope, load(gradient + column)), gradient + column);
   }
-  store(sum, gradient);
   const float total = sum_lanes(loss.value);
-  if (leads_chunk()) kernel.losses.of(member)[row] = kernel.weight * total;
+  if (leads_chunk()) kernel.losses.of(member)[row] = weight * total;
 }

@@ -1,5 +1,5 @@
-// The kernels of a variational graph autoencoder (Kipf and Welling, 2016). An embedding is one chunk wide, and the
-// logit of a link is the dot product of its ends' embeddings.
+// The kernels of a variational graph autoencoder (Kipf and Welling, 2016). The logit of a link is the dot product of
+// its ends' embeddings. The member's `link_weight` multiplies the two link losses.
 #pragma once
 
 #include "core/kernels/member.hpp"
@@ -29,6 +29,7 @@ struct PairLogits : PerRow {
   const int* sources = nullptr;
   const int* targets = nullptr;
   Output logits;
+  int width = kChunk;
 };
 
 // weight * -log sigmoid(logit) for the first `count` logits, which list each edge in both directions. The logits are
@@ -49,6 +50,7 @@ struct NegativeLinkLoss : PerRow {
   float weight = 0;
   Output losses;
   Output gradient;
+  int width = kChunk;
 };
 
 struct ScoredPair {

@@ -30,13 +30,25 @@ struct RandomKey {
   std::uint32_t high = 0;
 };
 
-// The host sets the first five fields. The rest change on the device, so that an epoch needs no round trip.
+// What the trials of FLAG and GAugO may differ in.
+struct Knobs {
+  float perturbation = 0;
+  float blend = 0;
+  float link_weight = 1;
+  float temperature = 1;
+  int predictor_epochs = 0;
+  int classifier_epochs = 0;
+};
+
+// The host sets the fields before `step`. The rest change on the device, so that an epoch needs no round trip.
 struct MemberState {
   RandomKey seed;
   float learning_rate = 0;
   float weight_decay = 0;
   float dropout = 0;
   float adam_epsilon = 1e-8F;
+  Knobs knobs;
+  int last_step = INT32_MAX;  // later ones leave the weights as they are
 
   int step = 0;
   RandomKey step_key;

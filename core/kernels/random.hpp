@@ -12,10 +12,13 @@ inline constexpr std::uint32_t kEdgeStream = 0;
 inline constexpr std::uint32_t kNodeStream = 1;
 inline constexpr std::uint32_t kFirstFreeStream = 2;
 
-// Begins a step: counts it, and sets its key and Adam's bias corrections.
-struct Tick : PerRow {};
+// Begins a step: counts it, and sets its key and Adam's bias corrections. A later pass of a step gets only a new key.
+struct Tick : PerRow {
+  std::uint32_t pass = 0;
+};
 
-// Fills the first `columns` of each row uniformly in [-bound, bound), from the member's seed, and zeroes the padding.
+// Fills rows uniformly in [-bound, bound), from the member's seed. A row is blocks of `columns`, each padded with
+// zeros.
 struct FillUniform : PerChunk {
   Output output;
   int columns = 0;

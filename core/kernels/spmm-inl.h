@@ -9,7 +9,7 @@ GDA_LANES bool is_live(const Liveness& liveness, const Member& member, int entry
 }
 
 GDA_LANES float end_scale(const EndScales& ends, const Member& member, int index) {
-  return ends.scales.of(member)[ends.nodes[index]];
+  return ends.nodes == nullptr ? 1 : ends.scales.of(member)[ends.nodes[index]];
 }
 
 // The weight of an entry that follows from rules.
@@ -29,9 +29,10 @@ GDA_LANES void finish_sum(const Spmm& kernel, const Member& member, int row, int
 
 GDA_LANES void finish_degree(const DegreeScales& kernel, const Member& member, int row, int live_entries) {
   const int node = kernel.nodes[row];
-  const float scale = live_entries == 0 ? 0 : 1 / ::sqrtf(static_cast<float>(live_entries));
+  const auto degree = static_cast<float>(live_entries);
+  const float scale = live_entries == 0 ? 0 : 1 / (kernel.mean ? degree : ::sqrtf(degree));
   const float mask = kernel.liveness.random ? kernel.liveness.rules.of(member)[kernel.node_groups[row]].node_mask : 0;
   kernel.scales.of(member)[node] = scale;
   kernel.masked_scales.of(member)[node] =
-      scale * static_cast<float>(draw(member.state.step_key, kNodeStream, node) >= mask);
+      (kernel.mean ? 1 : scale) * static_cast<float>(draw(member.state.step_key, kNodeStream, node) >= mask);
 }

@@ -47,7 +47,7 @@ struct Liveness {
   bool random = false;  // whether the chances apply
 };
 
-// Scales are indexed by node.
+// Scales are indexed by node. Absent ones are 1.
 struct EndScales {
   const int* nodes = nullptr;
   Input scales;
@@ -67,6 +67,7 @@ struct Spmm {
 };
 
 // For each row's node: scales = 1 / sqrt(live entries), and masked_scales the same but zero if the node is masked.
+// For a `mean` they are 1 / live entries, and 1 or 0.
 struct DegreeScales {
   SparseRows matrix;  // needs no columns
   Liveness liveness;
@@ -74,6 +75,7 @@ struct DegreeScales {
   const std::uint16_t* node_groups = nullptr;  // per row
   Output scales;
   Output masked_scales;
+  bool mean = false;
 };
 
 }  // namespace gda

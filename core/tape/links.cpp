@@ -32,7 +32,7 @@ class GaussianSample final : public Op {
 };
 
 // The edges' share of the gradient is a sparse product whose weights come from the edges' logits.
-void lower_positive_links(Lowering& lowering, const Csr& adjacency, Input embeddings, Output gradient) {
+void lower_positive_links(Lowering& lowering, const Csr& adjacency, Input embeddings, int width, Output gradient) {
   Population& population = lowering.population();
   const int slots = padded(adjacency.entries());
   std::vector<int> sources(slots);
@@ -43,10 +43,11 @@ void lower_positive_links(Lowering& lowering, const Csr& adjacency, Input embedd
   targets.resize(slots);
 
   const Output logits = lowering.temporary(slots);
-  lowering.emit(PairLogits{{slots / kChunk}, embeddings, population.share(sources), population.share(targets), logits});
+  lowering.emit(
+      PairLogits{{slots / kChunk}, embeddings, population.share(sources), population.share(targets), logits, width});
   lowering.emit(PositiveLinkLoss{flat(slots), logits, adjacency.entries(),
                                  0.5F / static_cast<float>(adjacency.entries()), lowering.loss_terms(slots)});
-  lowering.emit(Spmm{population.share_pattern(adjacency), kChunk, embeddings, gradient, logits});
+  lowering.emit(Spmm{population.share_pattern(adjacency), width, embeddings, gradient, logits});
 }
 
 }  // namespace
@@ -57,19 +58,20 @@ Value sample_gaussian(Tape& tape, Value moments, float kl_weight) {
   return tape.record(std::make_unique<GaussianSample>(spec, tape.new_stream(), kl_weight));
 }
 
-void link_loss(Tape& tape, Value embeddings, const Graph& graph) {
-  ensure(tape.spec(embeddings).columns == kChunk && graph.edge_count() > 0, "a link loss has edges and 16 columns");
+void link_loss(Tape& tape, Value embeddings, const Csr& links) {
+  ensure(links.entries() > 0 && links.rows > 1, "a link loss has a link and a pair");
   const std::uint32_t stream = tape.new_stream();
-  Sink::record_for_all(tape, Sink::Kind::kLoss, embeddings, [&graph, stream](Lowering& lowering, Value, Value input) {
-    const int nodes = graph.node_count();
+  Sink::record_for_all(tape, Sink::Kind::kLoss, embeddings, [&links, stream](Lowering& lowering, Value, Value input) {
+    const int nodes = links.rows;
     const Output gradient = lowering.gradient_for(input);
-    lower_positive_links(lowering, graph.adjacency(), lowering.value(input), gradient);
+    lower_positive_links(lowering, links, lowering.value(input), lowering.width(input), gradient);
     lowering.emit(NegativeLinkLoss{{nodes},
                                    lowering.value(input),
                                    stream,
                                    0.5F / kChunk / static_cast<float>(nodes),
                                    lowering.loss_terms(nodes),
-                                   gradient});
+                                   gradient,
+                                   lowering.width(input)});
   });
 }
 

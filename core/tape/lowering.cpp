@@ -17,7 +17,8 @@ void Lowering::analyse(int id) {
   const Op& op = tape_.op({id});
   const OpSpec& spec = op.spec;
   Slot& slot = slots_[id];
-  slot.learns = spec.weights || spec.finish.bias || (spec.input && slots_[spec.input.id].learns);
+  const auto learns = [&](Value input) { return input && slots_[input.id].learns; };
+  slot.learns = spec.learns || spec.weights || spec.finish.bias || learns(spec.input) || learns(spec.side);
   slot.changes = spec.changes || slot.learns;
   if (plans_[id].rows == 0) return;
 
@@ -29,16 +30,17 @@ void Lowering::analyse(int id) {
     source.last_read = std::max(source.last_read, goes_backward && in_backward ? backward_time(id) : id);
   };
   reads(spec.input, op.backward_reads_input());
+  reads(spec.side, op.backward_reads_input());
   reads(spec.scales, true);
   reads({id}, spec.finish.activation != Activation::kNone);
-  for (const Parameter& parameter : {spec.weights, spec.finish.bias}) {
+  for (const Parameter& parameter : {spec.weights, spec.coefficients, spec.finish.bias}) {
     if (parameter && goes_backward) ++parameter_uses_[parameter.index].shares;
   }
 }
 
 Schedule Lowering::schedule() && {
   const bool trains = std::ranges::any_of(parameter_uses_, [](const ParameterUse& use) { return use.shares > 0; });
-  if (trains) schedule_.forward.emplace_back(Tick{});
+  if (trains) schedule_.forward.emplace_back(Tick{{}, optimiser_.pass});
   for (int id = 0; id < tape_.size(); ++id) {
     now_ = id;
     kernels_ = slots_[id].changes ? &schedule_.forward : &schedule_.setup;
@@ -70,15 +72,16 @@ void Lowering::lower_update() {
   const Parameters& parameters = tape_.parameters();
   if (optimiser_.max_norm > 0) {
     const Output squares = temporary(kChunk);
-    sum_rows(parameters.gradients(), flat(parameters.floats()), squares, true);
+    sum_rows(parameters.gradients(), flat(parameters.floats()), squares, Reduction::kSumOfSquares);
     emit(ClipGradients{{}, squares, optimiser_.max_norm});
   }
   // Neighbours in the flat buffer share a kernel.
   std::vector<Adam> updates;
   bool extends = false;
   for (const Parameter& parameter : parameters.all()) {
-    const bool waits = !parameter_uses_[parameter.index].updated;
-    if (waits && !extends)
+    const ParameterUse& use = parameter_uses_[parameter.index];
+    const bool waits = use.shares > 0 && !use.updated;
+    if (waits && !(extends && updates.back().target.decays == parameter.decays))
       updates.push_back({flat(0), parameters.gradients(parameter), parameters.adam_target(parameter)});
     if (waits) updates.back().rows += flat(parameter.floats()).rows;
     extends = waits;
@@ -144,11 +147,11 @@ Output Lowering::loss_terms(std::size_t count) {
   return schedule_.losses.emplace_back(LossTerms{population().reserve<float>(count), count}).terms;
 }
 
-void Lowering::sum_rows(Input input, PerChunk shape, Output total, bool squares) {
+void Lowering::sum_rows(Input input, PerChunk shape, Output total, Reduction reduction) {
   const PerChunk parts{ceil_div(shape.rows, SumRows::kFanIn), shape.width};
   const Output sums = parts.rows == 1 ? total : temporary(place(parts.rows, parts.width));
-  emit(SumRows{parts, input, shape.rows, sums, squares});
-  if (parts.rows > 1) sum_rows(sums, parts, total);
+  emit(SumRows{parts, input, shape.rows, sums, reduction});
+  if (parts.rows > 1) sum_rows(sums, parts, total, reduction == Reduction::kSumOfSquares ? Reduction::kSum : reduction);
 }
 
 // First fit, so that what was just freed, and is still in the cache, is used again.

@@ -48,9 +48,13 @@ class Lowering {
 
   // Lasts until this op's last kernel.
   Output temporary(std::size_t floats) { return scratch(floats, now_); }
+  // Lasts until its backward pass, if it has one.
+  Output until_backward(Value self, std::size_t floats) {
+    return scratch(floats, has_gradient(self) ? backward_time(self.id) : now_);
+  }
   Output loss_terms(std::size_t count);
   // Sums the rows of `input` into the one row of `total`.
-  void sum_rows(Input input, PerChunk shape, Output total, bool squares = false);
+  void sum_rows(Input input, PerChunk shape, Output total, Reduction reduction = Reduction::kSum);
 
  private:
   struct Slot {

@@ -18,15 +18,16 @@ class SparseProjection final : public Projection {
   SparseProjection(const OpSpec& description, const Csr& features) : Projection(description), features_(features) {}
 
   void forward(Lowering& lowering, Value self) const override {
-    Spmm kernel = product(lowering, select_rows(features_, lowering.nodes(self)), lowering.weights(spec.weights));
+    Spmm kernel = product(lowering, lowering.nodes(self), false);
+    kernel.input = lowering.weights(spec.weights);
     kernel.output = lowering.output(self);
     kernel.epilogue = lowering.epilogue(self);
     lowering.emit(kernel);
   }
 
   void backward(Lowering& lowering, Value self) const override {
-    Spmm kernel =
-        product(lowering, transposed(select_rows(features_, lowering.gradient_nodes(self))), lowering.gradient(self));
+    Spmm kernel = product(lowering, lowering.gradient_nodes(self), true);
+    kernel.input = lowering.gradient(self);
     if (const auto target = lowering.take_update(spec.weights)) {
       kernel.adam = *target;
     } else {
@@ -36,11 +37,27 @@ class SparseProjection final : public Projection {
   }
 
  private:
-  Spmm product(Lowering& lowering, const Csr& matrix, Input input) const {
-    return {.matrix = lowering.population().share_pattern(matrix),
-            .width = padded(spec.columns),
-            .input = input,
-            .weights = {lowering.population().share(matrix.values)}};
+  Spmm product(Lowering& lowering, std::span<const int> nodes, bool transposes) const {
+    Population& population = lowering.population();
+    Csr matrix = transposes ? transposed(select_rows(features_, nodes)) : select_rows(features_, nodes);
+    matrix.values.resize(padded(matrix.entries()));
+    const float* values = population.share(matrix.values);
+    Spmm kernel{.matrix = population.share_pattern(matrix), .width = padded(spec.columns), .weights = {values}};
+    const auto stream = feature_dropout_of(lowering.tape(), spec.input);
+    if (!stream) return kernel;
+
+    std::vector<std::uint32_t> counters;
+    for (int row = 0; row < matrix.rows; ++row) {
+      for (const int column : matrix.row(row)) {
+        counters.push_back(static_cast<std::uint32_t>(
+            place(nodes[transposes ? column : row], padded(features_.columns), transposes ? row : column)));
+      }
+    }
+    counters.resize(matrix.values.size());
+    const Output kept = lowering.temporary(counters.size());
+    lowering.emit(DropEntries{flat(std::ssize(counters)), values, population.share(counters), *stream, kept});
+    kernel.weights = kept;
+    return kernel;
   }
 
   const Csr& features_;
@@ -72,9 +89,10 @@ class DenseProjection final : public Projection {
 }  // namespace
 
 Value project(Tape& tape, Value input, const Parameter& weights, const Finish& finish) {
-  ensure(tape.spec(input).columns == weights.rows, "weights have a row for each column of their input");
+  ensure(tape.spec(input).columns == (weights.row_blocks > 1 ? weights.height() : weights.rows),
+         "weights have a row for each column of their input");
   const OpSpec spec{.nodes = tape.spec(input).nodes,
-                    .columns = weights.columns,
+                    .columns = weights.column_blocks > 1 ? weights.width() : weights.columns,
                     .input = input,
                     .weights = weights,
                     .finish = finish};

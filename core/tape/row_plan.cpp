@@ -58,6 +58,10 @@ std::vector<RowPlan> plan_rows(const Tape& tape) {
     Demand& demand = demands[id];
     unite(demand.by_any, op.wanted());
     if (op.is_loss()) unite(demand.by_loss, op.wanted());
+    if (op.needs_all_rows()) {
+      demand.by_any.assign(op.spec.nodes, true);
+      demand.by_loss.assign(op.spec.nodes, true);
+    }
 
     if (op.spec.input && op.gathers() == nullptr) {
       unite(demands[op.spec.input.id].by_any, demand.by_any);
@@ -67,12 +71,13 @@ std::vector<RowPlan> plan_rows(const Tape& tape) {
     plans[id].order = order_for(demand);
     if (!op.spec.input) continue;
     const std::span<const int> nodes = plans[id].order->nodes;
-    add_neighbours(demands[op.spec.input.id].by_any, *op.gathers(), nodes);
-    add_neighbours(demands[op.spec.input.id].by_loss, *op.gathers(), nodes.first(plans[id].order->loss_rows));
-    if (op.spec.scales) {
-      unite(demands[op.spec.scales.id].by_any, demand.by_any);
-      add_neighbours(demands[op.spec.scales.id].by_any, *op.gathers(), nodes);
+    for (const Value input : {op.spec.input, op.spec.side}) {
+      if (!input) continue;
+      add_neighbours(demands[input.id].by_any, *op.gathers(), nodes);
+      add_neighbours(demands[input.id].by_loss, *op.gathers(), nodes.first(plans[id].order->loss_rows));
     }
+    if (op.spec.scales) unite(demands[op.spec.scales.id].by_any, demand.by_any);
+    if (op.spec.scales && op.gathers_scales()) add_neighbours(demands[op.spec.scales.id].by_any, *op.gathers(), nodes);
   }
 
   for (int id = 0; id < tape.size(); ++id) {

@@ -11,12 +11,14 @@ namespace {
 
 class NodeFeatures final : public Op {
  public:
-  explicit NodeFeatures(const Features& source)
+  explicit NodeFeatures(const Features& source, std::optional<std::uint32_t> stream = {})
       : Op({std::visit([](const auto& matrix) { return matrix.rows; }, source), column_count(source)}),
-        features(source) {}
+        features(source),
+        dropout_stream(stream) {}
 
   bool repeats(const Op& earlier) const override {
-    return &features == &static_cast<const NodeFeatures&>(earlier).features;
+    const auto& other = static_cast<const NodeFeatures&>(earlier);
+    return &features == &other.features && dropout_stream == other.dropout_stream;
   }
 
   void forward(Lowering& lowering, Value self) const override {
@@ -29,6 +31,7 @@ class NodeFeatures final : public Op {
   }
 
   const Features& features;
+  std::optional<std::uint32_t> dropout_stream;
 };
 
 class HostInput final : public Op {
@@ -54,6 +57,15 @@ Value node_features(Tape& tape, const Features& features) {
 const Features* features_of(const Tape& tape, Value value) {
   const auto* op = dynamic_cast<const NodeFeatures*>(&tape.op(value));
   return op == nullptr ? nullptr : &op->features;
+}
+
+Value drop_sparse_features(Tape& tape, Value features) {
+  ensure(!feature_dropout_of(tape, features), "features take dropout once");
+  return tape.record(std::make_unique<NodeFeatures>(*features_of(tape, features), tape.new_stream()));
+}
+
+std::optional<std::uint32_t> feature_dropout_of(const Tape& tape, Value features) {
+  return dynamic_cast<const NodeFeatures&>(tape.op(features)).dropout_stream;
 }
 
 Value host_input(Tape& tape, Input buffer, int rows, int columns) {

@@ -6,6 +6,7 @@
 
 #include "core/tape/lowering.hpp"
 #include "core/tape/ops.hpp"
+#include "core/tape/sources.hpp"
 
 namespace gda {
 namespace {
@@ -38,6 +39,7 @@ class Dropout final : public Op {
 }  // namespace
 
 Value dropout(Tape& tape, Value input) {
+  if (std::get_if<Csr>(features_of(tape, input)) != nullptr) return drop_sparse_features(tape, input);
   const OpSpec spec{
       .nodes = tape.spec(input).nodes, .columns = tape.spec(input).columns, .input = input, .changes = true};
   return tape.record(std::make_unique<Dropout>(spec, tape.new_stream()));
@@ -60,12 +62,14 @@ void Tape::fuse_dropout() {
     if (alone == nullptr) continue;
     const Value input = alone->spec.input;
     Op& producer = *ops_[input.id];
-    const auto readers = std::ranges::count(ops_, input, [](const auto& op) { return op->spec.input; });
+    const auto readers =
+        std::ranges::count_if(ops_, [&](const auto& op) { return op->spec.input == input || op->spec.side == input; });
     if (readers > 1 || !producer.applies_finish() || producer.spec.finish.dropout_stream) continue;
     producer.spec.finish.dropout_stream = alone->stream;
     producer.spec.changes = true;
     for (const auto& reader : ops_) {
       if (reader->spec.input.id == id) reader->spec.input = input;
+      if (reader->spec.side.id == id) reader->spec.side = input;
     }
   }
 }

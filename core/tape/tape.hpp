@@ -37,10 +37,13 @@ struct OpSpec {
   int nodes = 0;
   int columns = 0;  // zero for an op that gives no value
   Value input;
-  Value scales;  // a second input, which is indexed by node and has no gradient
+  Value side;    // a second input, read by the same pattern
+  Value scales;  // a third, which is indexed by node and gets no gradient from the tape
   Parameter weights;
+  Parameter coefficients;
   Finish finish;
   bool changes = false;  // whether it differs from step to step even when its inputs do not
+  bool learns = false;   // whether it wants a gradient even though it depends on no parameter
   bool operator==(const OpSpec&) const = default;
 };
 
@@ -53,6 +56,9 @@ class Op {
   virtual bool repeats(const Op& /*earlier*/) const { return false; }
   // The pattern by which its rows read the input's rows, or null if each reads only its own.
   virtual const Csr* gathers() const { return nullptr; }
+  virtual bool gathers_scales() const { return false; }
+  // Whether it and its input have every row, in order, and so have their gradients.
+  virtual bool needs_all_rows() const { return false; }
   // Losses and outputs name the nodes that they are about; all other rows are computed for their sake.
   virtual NodeSet wanted() const { return {}; }
   virtual bool is_loss() const { return false; }
@@ -67,8 +73,9 @@ class Op {
 };
 
 struct Optimiser {
-  bool adam = true;    // without it, the backward pass leaves the gradients in Parameters::gradients
-  float max_norm = 0;  // clips the joint norm of the gradients, unless zero
+  bool adam = true;        // without it, the backward pass leaves the gradients in Parameters::gradients
+  float max_norm = 0;      // clips the joint norm of the gradients, unless zero
+  std::uint32_t pass = 0;  // see Tick
 };
 
 struct LossTerms {

@@ -28,7 +28,7 @@ TEST_CASE("fills, copies and sums") {
       rig.run(
           {FillUniform{grid, fill, columns, 0.25F, 5}, Copy{grid, input, copy}, Copy{grid, {}, zeros},
            Accumulate{grid, input, total}, SumRows{{2, grid.width}, input, kRows, sums},
-           SumRows{{2, grid.width}, input, kRows, squares, true}, Copy{{0, grid.width}, {}, copy}},
+           SumRows{{2, grid.width}, input, kRows, squares, Reduction::kSumOfSquares}, Copy{{0, grid.width}, {}, copy}},
           [&](int member) {
             const Dense values = rig.before(input);
             CHECK(error(rig.after(fill), Draws(state_of(member).seed).initial_weights(5, kRows, columns, 0.25)) == 0);

@@ -103,16 +103,21 @@ void check_gcn(Device& device, const TaggedGraph& graph, const GraphView& view, 
   INFO("features ", shape.features, ", hidden ", shape.hidden);
   const Task task = sample_task(graph.nodes(), shape.features, shape.classes, shape.sparse);
   Model model(device);
-  const Gcn gcn(model.parameters, shape.features, shape.hidden, shape.classes);
+  const Network gcn = make_network({.hidden = shape.hidden}, task, view, model.parameters);
   model.parameters.place_in(model.population);
   const auto rule_buffer = model.population.reserve<GroupRule>(kGroups);
 
   const Output correct =
-      count_correct(model.tape, gcn.record(model.tape, task.features, {&view, rule_buffer}).logits, task.val);
-  cross_entropy(model.tape, gcn.record(model.tape, task.features, {&view, rule_buffer, true}).logits, task.train);
+      score(model.tape, gcn.record(model.tape, {rule_buffer}, node_features(model.tape, task.features)).logits,
+            task.val)
+          .chunk;
+  cross_entropy(model.tape,
+                gcn.record(model.tape, {rule_buffer, true}, node_features(model.tape, task.features)).logits,
+                task.train);
   Schedule schedule = model.tape.compile({.adam = false});
   Tape inference(model.population, model.parameters);
-  const Output logits = keep(inference, gcn.record(inference, task.features, {&view, rule_buffer}).logits);
+  const Output logits =
+      keep(inference, gcn.record(inference, {rule_buffer}, node_features(inference, task.features)).logits);
   const Schedule labelling = inference.compile();
   schedule.backward = schedule.backward + labelling.setup + labelling.forward;
 
@@ -205,10 +210,10 @@ TEST_CASE("shared values and parameters add up their gradients, with Adam or wit
     model.parameters.place_in(model.population);
     const auto rules = model.population.reserve<GroupRule>(kGroups);
     Tape& tape = model.tape;
-    const Pass pass{&view, rules, true};
+    const Pass pass{rules, true};
     const Value input = node_features(tape, task.features);
-    const Value hidden = graph_convolution(tape, pass, input, first, {bias, Activation::kElu});
-    cross_entropy(tape, graph_convolution(tape, pass, dropout(tape, hidden), second), task.train);
+    const Value hidden = graph_convolution(tape, view, pass, input, first, {bias, Activation::kElu});
+    cross_entropy(tape, graph_convolution(tape, view, pass, dropout(tape, hidden), second), task.train);
     cross_entropy(tape, project(tape, hidden, second, {bias, Activation::kTanh}), task.val);
     cross_entropy(tape, dropout(tape, project(tape, input, first, {{}, Activation::kTanh})), task.val);
     const Schedule schedule = tape.compile(optimiser);
@@ -247,8 +252,8 @@ TEST_CASE("a variational graph autoencoder") {
     const Parameter weights = model.parameters.add_matrix("weights", kFeatures, 2 * kChunk, 0.3F);
     model.parameters.place_in(model.population);
     Tape& tape = model.tape;
-    const Value moments = graph_convolution(tape, {&view}, node_features(tape, task.features), weights);
-    link_loss(tape, sample_gaussian(tape, moments, 0.125F), graph);
+    const Value moments = graph_convolution(tape, view, {}, node_features(tape, task.features), weights);
+    link_loss(tape, sample_gaussian(tape, moments, 0.125F), graph.adjacency());
     const Schedule schedule = tape.compile({.adam = false});
 
     model.allocate();

@@ -19,7 +19,7 @@ TEST_SUITE("real_data") {
       Progress quiet;
       const TrainReport report =
           train(*open_cpu(0), dataset, Policy::uniform(dataset.graph.node_count()), {.seeds = 6}, quiet);
-      CHECK(report.trained.evaluation.test.mean() > published.accuracy - 0.015);
+      CHECK(report.evaluation.test.mean() > published.accuracy - 0.015);
     }
   }
 }

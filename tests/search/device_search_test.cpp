@@ -20,20 +20,19 @@ TEST_CASE("a whole search finds what the CPU finds") {
   const auto cpu = open_cpu(1);
   // The first seed whose answer edits the graph, so that the edge scores are compared too.
   SearchReport expected = search(*cpu, dataset, options, quiet);
-  while (expected.augmented.edits.added.empty() && ++options.evaluation.seed < 20)
+  while (expected.augmented.best.edits.added.empty() && ++options.evaluation.seed < 20)
     expected = search(*cpu, dataset, options, quiet);
   REQUIRE(expected.search.rollouts.front().episodes.size() > 1);
-  REQUIRE(!expected.augmented.edits.added.empty());
+  REQUIRE(!expected.augmented.best.edits.added.empty());
 
   test::for_each_device([&](Device& device) {
     CHECK(step_difference(*cpu, device) < kStepTolerance);
     const SearchReport found = search(device, dataset, options, quiet);
-    CHECK((found.augmented.policy == expected.augmented.policy));
-    CHECK((found.augmented.edits.added == expected.augmented.edits.added));
-    CHECK((found.augmented.edits.removed == expected.augmented.edits.removed));
+    CHECK((found.policy == expected.policy));
+    CHECK((found.augmented.best.edits.added == expected.augmented.best.edits.added));
+    CHECK((found.augmented.best.edits.removed == expected.augmented.best.edits.removed));
     CHECK(found.search.rollouts.back().mean_val() == expected.search.rollouts.back().mean_val());
-    CHECK(std::ranges::equal(found.augmented.evaluation.best.confidences,
-                             expected.augmented.evaluation.best.confidences,
+    CHECK(std::ranges::equal(found.augmented.best.confidences, expected.augmented.best.confidences,
                              [](float one, float other) { return std::abs(one - other) < 1e-4F; }));
   });
 }

@@ -27,10 +27,10 @@ TEST_CASE("on the demo graph the reward rises, and the policy beats plain traini
     return sum / 5;
   };
   CHECK(mean_of_five(rollouts.rbegin()) > mean_of_five(rollouts.begin()) + 0.05);
-  CHECK(report.augmented.evaluation.test.mean() > report.plain.test.mean() + 0.05);
+  CHECK(report.augmented.test.mean() > report.plain.test.mean() + 0.05);
 
   // Even nodes are in the regions whose edges help, odd ones in those whose edges are random.
-  const Policy& policy = report.augmented.policy;
+  const Policy& policy = report.policy;
   const auto removed_around = [&](int node) { return policy.magnitudes[policy.communities.of_node[node]].remove; };
   CHECK(std::min(removed_around(1), removed_around(3)) > std::max(removed_around(0), removed_around(2)));
 }
@@ -41,11 +41,11 @@ TEST_CASE("test labels have no say in a search") {
   Random random(1);
   for (const int node : dataset.split.test) scrambled.labels[node] = random.below(4);
   const SearchReport honest = run_search(dataset, kBrief), other = run_search(scrambled, kBrief);
-  REQUIRE(!changes_nothing(honest.augmented.policy));
-  CHECK(policy_json(other.augmented.policy, scrambled) == policy_json(honest.augmented.policy, dataset));
+  REQUIRE(!changes_nothing(honest.policy));
+  CHECK(policy_json(other.policy, scrambled) == policy_json(honest.policy, dataset));
   CHECK(journal_jsonl(other.search) == journal_jsonl(honest.search));
-  CHECK((other.augmented.evaluation.best.weights == honest.augmented.evaluation.best.weights));
-  CHECK(other.augmented.evaluation.test.mean() < 0.4);
+  CHECK((other.augmented.best.weights == honest.augmented.best.weights));
+  CHECK(other.augmented.test.mean() < 0.4);
 }
 
 TEST_CASE("a search stays within its budget, and uses most of it") {
@@ -65,7 +65,7 @@ TEST_CASE("a search whose time is up makes one rollout and still answers") {
   options.seconds = 1e-9;
   const SearchReport report = run_search(demo_graph(120), options);
   CHECK(report.search.rollouts.size() == 1);
-  CHECK(report.augmented.evaluation.val.runs.size() == 2);
+  CHECK(report.augmented.val.runs.size() == 2);
 }
 
 TEST_CASE("the winner is the best finalist, and no augmentation is always one of them") {
@@ -78,9 +78,9 @@ TEST_CASE("graphs without edges, or with as many communities as nodes, can be se
   Dataset dataset = demo_graph(40);
   SearchOptions options = kBrief;
   options.communities = 40;
-  CHECK(run_search(dataset, options).augmented.policy.communities.count == 40);
+  CHECK(run_search(dataset, options).policy.communities.count == 40);
   dataset.graph = Graph(40, {});
-  CHECK(run_search(dataset, kBrief).augmented.edits.added.empty());
+  CHECK(run_search(dataset, kBrief).augmented.best.edits.added.empty());
 }
 
 }  // namespace

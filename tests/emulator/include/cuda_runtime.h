@@ -99,6 +99,9 @@ T shuffle(unsigned mask, T value, unsigned source_lane) {
 
 inline void __syncthreads() { gda::emulator::block_barrier(); }
 
+inline int __ffsll(long long bits) { return __builtin_ffsll(bits); }
+inline int __popcll(unsigned long long bits) { return __builtin_popcountll(bits); }
+
 template <class T>
 T __shfl_sync(unsigned mask, T value, int source, int width = 32) {
   return gda::emulator::shuffle(mask, value, threadIdx.x % 32 / width * width + source % width);

@@ -1,0 +1,123 @@
+#include "api/reproduce/cells.hpp"
+
+#include <algorithm>
+
+#include "api/files.hpp"
+#include "api/reports.hpp"
+#include "augment/community_profile.hpp"
+#include "core/stopwatch.hpp"
+#include "datasets/input.hpp"
+
+namespace gda {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int kCellVersion = 1;
+
+// Hands out a cell's options, and notices one that nothing asked for.
+class OptionReader {
+ public:
+  explicit OptionReader(Json options) : options_(std::move(options)) {}
+
+  template <class T>
+  std::optional<T> take(const char* key) {
+    if (!options_.contains(key)) return {};
+    const T value = options_.at(key).get<T>();
+    options_.erase(key);
+    return value;
+  }
+  template <class Enum>
+  std::optional<Enum> take_enum(const char* key, const auto& names) {
+    const auto name = take<std::string>(key);
+    return name ? std::optional(static_cast<Enum>(&named(names, *name) - names.data())) : std::nullopt;
+  }
+  void finish() const { ensure(options_.empty(), "an experiment file has only known options"); }
+
+  template <class Items, class Name = std::identity>
+  static const Items::value_type& named(const Items& items, std::string_view name, Name name_of = {}) {
+    const auto found = std::ranges::find(items, name, name_of);
+    ensure(found != items.end(), "an experiment file has only known names");
+    return *found;
+  }
+
+ private:
+  Json options_;
+};
+
+Json profile_json(const Dataset& dataset) {
+  const Stopwatch watch;
+  Json communities = Json::array();
+  for (const auto [degree, triangles, closeness, homophily] : profile_communities(
+           dataset.graph, find_communities(dataset.graph, Partitioner::kLouvain, {}, 0), dataset.labels)) {
+    communities.push_back(
+        {{"degree", degree}, {"triangles", triangles}, {"closeness", closeness}, {"homophily", homophily}});
+  }
+  return {{"profiles", communities}, {"seconds", watch.seconds()}};
+}
+
+// Readable, and one name for one set of options.
+std::string file_name(const Json& options) {
+  std::string name;
+  for (const char letter : options.dump()) {
+    if (std::isalnum(letter) != 0 || letter == '.' || letter == '-' || letter == '_') name += letter;
+    if (letter == ':' || letter == ',') name += letter == ':' ? '=' : ',';
+  }
+  return name + ".json";
+}
+
+}  // namespace
+
+Json run_cell(Device& device, const Dataset& dataset, const Json& options, Progress& progress) {
+  const std::string method = options.at("method");
+  if (method == "profile") return profile_json(dataset);
+  OptionReader reader(options);
+  reader.take<std::string>("data");
+  reader.take<std::string>("method");
+  const EvaluationSettings settings{.training = {.backbone = reader.take_enum<Backbone>("model", kBackboneNames),
+                                                 .bases = reader.take<int>("bases"),
+                                                 .epochs = reader.take<int>("epochs"),
+                                                 .weight_decay = reader.take<float>("weight_decay")},
+                                    .seeds = reader.take<int>("seeds").value_or(1),
+                                    .metric = reader.take_enum<Metric>("metric", kMetricNames)};
+  if (method != "autogda") {
+    const MethodOptions chosen{
+        &OptionReader::named(methods(), method, &Method::name),
+        reader.take<std::map<std::string, double>>("set").value_or(std::map<std::string, double>()),
+        reader.take<int>("trials")};
+    reader.finish();
+    return Json::parse(report_json(dataset, train(device, dataset, chosen, settings, progress)));
+  }
+  SearchOptions chosen{
+      .evaluation = settings,
+      .partitioner = reader.take_enum<Partitioner>("partitioner", kPartitionerNames).value_or(Partitioner::kLouvain),
+      .communities = reader.take<int>("communities"),
+      .budget = reader.take<double>("budget"),
+      .searcher = reader.take_enum<SearcherKind>("searcher", kSearcherNames).value_or(SearcherKind::kPpo)};
+  for (const std::string& name :
+       reader.take<std::vector<std::string>>("operations").value_or(std::vector<std::string>()))
+    chosen.operations.push_back(OptionReader::named(kOperations, name, &Operation::name));
+  reader.finish();
+  return Json::parse(report_json(dataset, search(device, dataset, chosen, progress)));
+}
+
+const Json& scores_of(const Json& result) { return result.contains("augmented") ? result.at("augmented") : result; }
+
+CellStore::CellStore(std::filesystem::path folder) : folder_(std::move(folder)) { prepare_folder(folder_); }
+
+Json CellStore::find(const Json& options) const {
+  const std::filesystem::path file = folder_ / file_name(options);
+  if (!std::filesystem::exists(file)) return {};
+  const Json stored = Json::parse(read_file(file), nullptr, false);
+  if (!stored.is_object() || stored.value("version", Json()) != kCellVersion ||
+      !stored.value("result", Json()).is_object())
+    refuse(file.string(), "is not a cell that this gda reads; delete it to run the cell again");
+  return stored.at("result");
+}
+
+void CellStore::keep(const Json& options, const Json& result) const {
+  const Json stored{{"format", "gda-cell"}, {"version", kCellVersion}, {"options", options}, {"result", result}};
+  write_files(folder_, {{file_name(options), stored.dump() + "\n"}});
+}
+
+}  // namespace gda

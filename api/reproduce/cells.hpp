@@ -1,0 +1,29 @@
+// Runs cells, and keeps each result in a file of its own, so that a run goes on after a kill and tables share cells.
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "core/dataset.hpp"
+#include "core/progress.hpp"
+
+namespace gda {
+
+// What the cell's command reports with --json. The method `autogda` is a search, and `profile` describes communities.
+nlohmann::json run_cell(Device& device, const Dataset& dataset, const nlohmann::json& options, Progress& progress);
+
+// The scores `val` and `test` of the model that a cell is about.
+const nlohmann::json& scores_of(const nlohmann::json& result);
+
+class CellStore {
+ public:
+  explicit CellStore(std::filesystem::path folder);
+  // Null if it has not run with exactly these options.
+  nlohmann::json find(const nlohmann::json& options) const;
+  void keep(const nlohmann::json& options, const nlohmann::json& result) const;
+
+ private:
+  std::filesystem::path folder_;
+};
+
+}  // namespace gda

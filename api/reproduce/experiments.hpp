@@ -1,0 +1,35 @@
+// The tables and figures that the experiment files describe. Each is a grid of cells, and a cell is one command.
+#pragma once
+
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace gda {
+
+struct Cell {
+  nlohmann::json options;
+  std::vector<double> published;  // the mean and the deviation in percent, if there are any
+  std::optional<double> published_minutes;
+  nlohmann::json result;  // null until it has run
+};
+
+struct Exhibit {
+  struct Row {
+    std::string label;
+    std::vector<Cell> cells;
+  };
+
+  std::string experiment;  // what a user asks for
+  std::string name;        // of its files
+  std::string title;
+  std::string note;
+  std::string chart;  // empty for none
+  std::vector<std::string> columns;
+  std::vector<Row> rows;
+};
+
+std::vector<Exhibit> all_exhibits(bool quick);
+
+}  // namespace gda

@@ -1,0 +1,101 @@
+// The kinds of chart that an experiment file may ask for.
+#include <algorithm>
+#include <cmath>
+
+#include "api/reproduce/cells.hpp"
+#include "api/reproduce/render.hpp"
+#include "api/reproduce/svg.hpp"
+#include "augment/policy.hpp"
+
+namespace gda {
+namespace {
+
+using Json = nlohmann::json;
+
+double test_mean(const Cell& cell) {
+  return cell.result.is_null() ? NAN : scores_of(cell.result).at("test").at("mean").get<double>();
+}
+
+// Of the first cell.
+Json list_at(const Exhibit& exhibit, const char* pointer) {
+  const Json& result = exhibit.rows.front().cells.front().result;
+  return result.is_null() ? Json::array() : result.at(Json::json_pointer(pointer));
+}
+
+// A series over the communities, whose entries in `list` each have `key`.
+void add_by_community(Chart& chart, const std::string& name, const Json& list, const auto& key) {
+  chart.axis = "Community, largest first";
+  chart.categories.clear();
+  Series& series = chart.series.emplace_back(Series{name});
+  for (const Json& entry : list) {
+    chart.categories.push_back(std::to_string(series.values.size()));
+    series.values.push_back(entry.at(key));
+  }
+}
+
+std::vector<Chart> profile_charts(const Exhibit& exhibit) {
+  std::vector<Chart> charts;
+  for (const auto& [key, title] : {std::pair{"degree", "Mean degree"},
+                                   {"triangles", "Mean triangles"},
+                                   {"closeness", "Mean harmonic closeness"},
+                                   {"homophily", "Homophily"}}) {
+    add_by_community(charts.emplace_back(Chart{title}), key, list_at(exhibit, "/profiles"), key);
+  }
+  return charts;
+}
+
+std::vector<Chart> policy_charts(const Exhibit& exhibit) {
+  Chart chart{"Magnitude, %"};
+  for (std::size_t index = 0; index < kOperations.size(); ++index)
+    add_by_community(chart, kOperations[index].name, list_at(exhibit, "/magnitudes/communities"), index);
+  return {chart};
+}
+
+// Each model's rows begin with its plain one, and all models have the same methods.
+std::vector<Chart> gain_charts(const Exhibit& exhibit) {
+  std::vector<Chart> charts;
+  for (std::size_t column = 0; column < exhibit.columns.size(); ++column) {
+    Chart& chart = charts.emplace_back(Chart{exhibit.columns[column] + ": relative gain, %", "Backbone"});
+    double plain = NAN;
+    for (const Exhibit::Row& row : exhibit.rows) {
+      const Cell& cell = row.cells[column];
+      const std::string method = cell.options.at("method");
+      if (method == "none") {
+        plain = test_mean(cell);
+        chart.categories.push_back(row.label);
+        continue;
+      }
+      if (chart.categories.size() == 1) chart.series.push_back({method});
+      std::ranges::find(chart.series, method, &Series::name)->values.push_back(100 * (test_mean(cell) / plain - 1));
+    }
+  }
+  return charts;
+}
+
+std::vector<Chart> sensitivity_charts(const Exhibit& exhibit) {
+  Chart scores{.title = "Test accuracy, %", .axis = "Communities", .categories = exhibit.columns, .lines = true};
+  Chart modularity = scores;
+  modularity.title = "Modularity";
+  for (const Exhibit::Row& row : exhibit.rows) {
+    scores.series.push_back({row.label});
+    modularity.series.push_back({row.label});
+    for (const Cell& cell : row.cells) {
+      scores.series.back().values.push_back(100 * test_mean(cell));
+      modularity.series.back().values.push_back(cell.result.is_null() ? NAN
+                                                                      : cell.result.at("modularity").get<double>());
+    }
+  }
+  return {scores, modularity};
+}
+
+}  // namespace
+
+std::string exhibit_svg(const Exhibit& exhibit) {
+  const std::map<std::string, std::vector<Chart> (*)(const Exhibit&)> kinds{{"profiles", profile_charts},
+                                                                            {"policy", policy_charts},
+                                                                            {"gains", gain_charts},
+                                                                            {"sensitivity", sensitivity_charts}};
+  return charts_svg(exhibit.title, kinds.at(exhibit.chart)(exhibit));
+}
+
+}  // namespace gda

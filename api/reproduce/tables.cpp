@@ -1,0 +1,121 @@
+#include <fmt/format.h>
+
+#include <set>
+
+#include "api/reproduce/cells.hpp"
+#include "api/reproduce/render.hpp"
+#include "datasets/csv.hpp"
+
+namespace gda {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr std::size_t kUsualSeeds = 20;
+
+bool has_score(const Cell& cell) { return scores_of(cell.result).contains("test"); }
+
+double seconds_of(const Cell& cell) { return cell.result.is_null() ? 0 : cell.result.at("seconds").get<double>(); }
+
+std::string duration(double seconds) {
+  return seconds < 100 ? fmt::format("{:.{}f} s", seconds, seconds < 10 ? 1 : 0)
+                       : fmt::format("{:.1f} min", seconds / 60);
+}
+
+std::string our_score(const Cell& cell) {
+  if (!has_score(cell)) return "–";
+  const Json& test = scores_of(cell.result).at("test");
+  const std::size_t seeds = test.at("runs").size();
+  return fmt::format("{:.1f} ± {:.1f}{}", 100 * test.at("mean").get<double>(), 100 * test.at("std").get<double>(),
+                     seeds == kUsualSeeds ? "" : fmt::format(" (n={})", seeds));
+}
+
+std::string line(const std::vector<std::string>& cells) { return fmt::format("| {} |\n", fmt::join(cells, " | ")); }
+
+std::string markdown_table(const Exhibit& exhibit) {
+  const Cell& first = exhibit.rows.front().cells.front();
+  std::vector<std::string> header{""};
+  for (const std::string& column : exhibit.columns) {
+    header.push_back(column);
+    if (!first.published.empty()) header.emplace_back("Paper");
+  }
+  header.emplace_back("Time");
+  if (first.published_minutes) header.emplace_back("Paper");
+  std::string text = line(header) + line(std::vector<std::string>(header.size(), "---"));
+  for (const Exhibit::Row& row : exhibit.rows) {
+    std::vector<std::string> cells{row.label};
+    double seconds = 0;
+    for (const Cell& cell : row.cells) {
+      cells.push_back(our_score(cell));
+      if (!cell.published.empty())
+        cells.push_back(fmt::format("{:.1f} ± {:.1f}", cell.published[0], cell.published[1]));
+      seconds += seconds_of(cell);
+    }
+    cells.push_back(seconds > 0 ? duration(seconds) : "–");
+    if (const auto minutes = row.cells.front().published_minutes) cells.push_back(fmt::format("{} min", *minutes));
+    text += line(cells);
+  }
+  return text;
+}
+
+std::string footer(const Exhibit& exhibit) {
+  double seconds = 0;
+  std::set<std::string> devices;
+  for (const Exhibit::Row& row : exhibit.rows) {
+    for (const Cell& cell : row.cells) {
+      seconds += seconds_of(cell);
+      if (cell.result.contains("device")) devices.insert(cell.result.at("device").get<std::string>());
+    }
+  }
+  return devices.empty() ? ""
+                         : fmt::format("\nIts cells took {} on {}.\n", duration(seconds), fmt::join(devices, " and "));
+}
+
+}  // namespace
+
+std::string exhibit_markdown(const Exhibit& exhibit) {
+  std::string text = fmt::format("## {}\n", exhibit.title);
+  if (!exhibit.note.empty()) text += fmt::format("\n{}\n", exhibit.note);
+  if (!exhibit.chart.empty()) text += fmt::format("\n![{}]({}.svg)\n", exhibit.title, exhibit.name);
+  if (exhibit.rows.size() > 1) text += fmt::format("\n{}{}", markdown_table(exhibit), footer(exhibit));
+  return text;
+}
+
+std::string exhibit_csv(const Exhibit& exhibit) {
+  std::string text = "row,column,test_mean,test_std,val_mean,seeds,seconds,published_mean,published_std\n";
+  for (const Exhibit::Row& row : exhibit.rows) {
+    for (std::size_t column = 0; column < row.cells.size(); ++column) {
+      const Cell& cell = row.cells[column];
+      const Json& scores = scores_of(cell.result);
+      const auto percent = [&](const char* part, const char* key) {
+        return 100 * scores.at(part).at(key).get<double>();
+      };
+      const std::string ours = has_score(cell) ? fmt::format("{:.2f},{:.2f},{:.2f},{},{:.2f}", percent("test", "mean"),
+                                                             percent("test", "std"), percent("val", "mean"),
+                                                             scores.at("test").at("runs").size(), seconds_of(cell))
+                                               : ",,,,";
+      text += fmt::format("{},{},{},{}\n", csv_text(row.label), csv_text(exhibit.columns[column]), ours,
+                          cell.published.empty() ? "," : fmt::format("{}", fmt::join(cell.published, ",")));
+    }
+  }
+  return text;
+}
+
+Json exhibit_json(const Exhibit& exhibit) {
+  Json cells = Json::array();
+  for (const Exhibit::Row& row : exhibit.rows) {
+    for (std::size_t column = 0; column < row.cells.size(); ++column) {
+      const Cell& cell = row.cells[column];
+      cells.push_back({{"row", row.label},
+                       {"column", exhibit.columns[column]},
+                       {"options", cell.options},
+                       {"result", cell.result}});
+      if (!cell.published.empty())
+        cells.back()["published"] = {{"mean", cell.published[0] / 100}, {"std", cell.published[1] / 100}};
+      if (cell.published_minutes) cells.back()["published"]["seconds"] = 60 * *cell.published_minutes;
+    }
+  }
+  return {{"format", "gda-table"}, {"version", 1}, {"name", exhibit.name}, {"title", exhibit.title}, {"cells", cells}};
+}
+
+}  // namespace gda

@@ -1,0 +1,47 @@
+// From what a user chose to what a training needs.
+#pragma once
+
+#include <optional>
+
+#include "core/dataset.hpp"
+#include "core/feature_scaling.hpp"
+#include "core/models/network.hpp"
+
+namespace gda {
+
+inline constexpr int kMostLayers = 8;
+inline constexpr int kWidestHidden = 4096;
+inline constexpr int kMostBases = 1024;
+
+// Whatever is left open is the backbone's default.
+struct TrainingChoices {
+  std::optional<Backbone> backbone;  // R-GCN for a graph with typed edges, else GCN
+  std::optional<int> layers;
+  std::optional<int> hidden;
+  std::optional<int> heads;
+  std::optional<int> bases;
+  std::optional<int> epochs;
+  std::optional<float> learning_rate;
+  std::optional<float> weight_decay;
+  std::optional<float> dropout;
+};
+
+struct EvaluationSettings {
+  TrainingChoices training;
+  std::uint64_t seed = 0;
+  int seeds = 1;
+  std::optional<Metric> metric;  // AUC for two classes of which one is rare, else accuracy
+};
+
+struct Setup {
+  TrainingSettings training;
+  FeatureScaling scaling;
+  Task task;
+};
+
+// Throws InputError if the data set cannot be trained on in this way.
+Setup make_setup(const Dataset& dataset, const EvaluationSettings& settings = {});
+
+LabelledNodes labelled(const Dataset& dataset, const std::vector<int>& nodes);
+
+}  // namespace gda
