@@ -29,6 +29,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("data", type=Path, nargs="+", help="data sets that both programs read")
     parser.add_argument("--gdarun", type=Path, default=ROOT / "build/gdarun")
     parser.add_argument("--peer", type=Path, default=ROOT.parent / "shared/peers/torch_peer.py")
+    parser.add_argument("--model", choices=["gcn", "gat", "rgcn"], default="gcn", help="rgcn's peer is torch_backbones.py")
+    parser.add_argument("--bases", type=int, default=0, help="of rgcn")
+    parser.add_argument("--peer-epochs", type=int, default=200, help="enough for a steady median")
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--drop-edge", type=float, default=0.0, metavar="RATE")
@@ -39,9 +42,17 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     args = parse_arguments()
-    both = [f"--device={args.device}", f"--threads={args.threads}"]
-    ours = [str(args.gdarun.resolve()), "train", "--json", f"--seeds={args.seeds}", *both]
-    peer = [sys.executable, str(args.peer), "--style=tuned", *both]
+    both = [f"--model={args.model}", f"--threads={args.threads}"]
+    device = f"--device={args.device}"
+    if args.model == "rgcn":
+        if args.device != "cpu" or args.drop_edge:
+            sys.exit("rgcn's peer runs on the CPU, without --drop-edge")
+        both.append(f"--bases={args.bases}")
+        peer = [str(ROOT / "bench/torch_backbones.py")]
+    else:
+        peer = [str(args.peer), "--style=tuned", device]
+    ours = [str(args.gdarun.resolve()), "train", "--json", f"--seeds={args.seeds}", device, *both]
+    peer = [sys.executable, *peer, f"--epochs={args.peer_epochs}", *both]
     if args.drop_edge:
         ours += ["--method=dropedge", f"--rate={args.drop_edge}"]
         peer += [f"--drop-edge={args.drop_edge}"]

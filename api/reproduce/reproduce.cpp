@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ctime>
 #include <set>
 
 #include "api/files.hpp"
@@ -107,7 +108,10 @@ Reproduction reproduce(Device& device, const ReproduceOptions& options, Progress
   int begun = 0;
   for (const auto& [name, cell_options] : waiting) {
     progress.note(fmt::format("cell {} of {}: {}", ++begun, waiting.size(), name));
-    store.keep(cell_options, run_cell(device, datasets.at(cell_options.at("data")), cell_options, progress));
+    const std::clock_t start = std::clock();
+    Json result = run_cell(device, datasets.at(cell_options.at("data")), cell_options, progress);
+    result["cpu_seconds"] = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+    store.keep(cell_options, result);
     reproduction = write_exhibits(exhibits, store, folder);
   }
   progress.note("Wrote " + folder.string());

@@ -15,9 +15,19 @@ constexpr std::size_t kUsualSeeds = 20;
 
 bool has_score(const Cell& cell) { return scores_of(cell.result).contains("test"); }
 
-double seconds_of(const Cell& cell) { return cell.result.is_null() ? 0 : cell.result.at("seconds").get<double>(); }
+// The processor time, of all threads together, does not grow when other programs compete for the cores.
+struct Cost {
+  void add(const Cell& cell) {
+    if (cell.result.is_null()) return;
+    seconds += cell.result.at("seconds").get<double>();
+    cpu_seconds += cell.result.at("cpu_seconds").get<double>();
+  }
+  double seconds = 0;
+  double cpu_seconds = 0;
+};
 
 std::string duration(double seconds) {
+  if (seconds == 0) return "–";
   return seconds < 100 ? fmt::format("{:.{}f} s", seconds, seconds < 10 ? 1 : 0)
                        : fmt::format("{:.1f} min", seconds / 60);
 }
@@ -39,19 +49,19 @@ std::string markdown_table(const Exhibit& exhibit) {
     header.push_back(column);
     if (!first.published.empty()) header.emplace_back("Paper");
   }
-  header.emplace_back("Time");
+  header.insert(header.end(), {"CPU time", "Time"});
   if (first.published_minutes) header.emplace_back("Paper");
   std::string text = line(header) + line(std::vector<std::string>(header.size(), "---"));
   for (const Exhibit::Row& row : exhibit.rows) {
     std::vector<std::string> cells{row.label};
-    double seconds = 0;
+    Cost cost;
     for (const Cell& cell : row.cells) {
       cells.push_back(our_score(cell));
       if (!cell.published.empty())
         cells.push_back(fmt::format("{:.1f} ± {:.1f}", cell.published[0], cell.published[1]));
-      seconds += seconds_of(cell);
+      cost.add(cell);
     }
-    cells.push_back(seconds > 0 ? duration(seconds) : "–");
+    cells.insert(cells.end(), {duration(cost.cpu_seconds), duration(cost.seconds)});
     if (const auto minutes = row.cells.front().published_minutes) cells.push_back(fmt::format("{} min", *minutes));
     text += line(cells);
   }
@@ -59,16 +69,16 @@ std::string markdown_table(const Exhibit& exhibit) {
 }
 
 std::string footer(const Exhibit& exhibit) {
-  double seconds = 0;
+  Cost cost;
   std::set<std::string> devices;
   for (const Exhibit::Row& row : exhibit.rows) {
     for (const Cell& cell : row.cells) {
-      seconds += seconds_of(cell);
+      cost.add(cell);
       if (cell.result.contains("device")) devices.insert(cell.result.at("device").get<std::string>());
     }
   }
   return devices.empty() ? ""
-                         : fmt::format("\nIts cells took {} on {}.\n", duration(seconds), fmt::join(devices, " and "));
+                         : fmt::format("\nIts cells took {}, and {} of CPU time, on {}.\n", duration(cost.seconds), duration(cost.cpu_seconds), fmt::join(devices, " and "));
 }
 
 }  // namespace
@@ -92,7 +102,7 @@ std::string exhibit_csv(const Exhibit& exhibit) {
       };
       const std::string ours = has_score(cell) ? fmt::format("{:.2f},{:.2f},{:.2f},{},{:.2f}", percent("test", "mean"),
                                                              percent("test", "std"), percent("val", "mean"),
-                                                             scores.at("test").at("runs").size(), seconds_of(cell))
+                                                             scores.at("test").at("runs").size(), cell.result.at("seconds").get<double>())
                                                : ",,,,";
       text += fmt::format("{},{},{},{}\n", csv_text(row.label), csv_text(exhibit.columns[column]), ours,
                           cell.published.empty() ? "," : fmt::format("{}", fmt::join(cell.published, ",")));

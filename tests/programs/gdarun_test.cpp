@@ -44,6 +44,23 @@ TEST_CASE("training with a search's policy repeats its result") {
   CHECK(shell.json("gdarun train demo --epochs 40 --seeds 3").at("test") == searched.at("plain").at("test"));
 }
 
+TEST_CASE("the model's and the method's options reach the run") {
+  const Shell shell;
+  const nlohmann::json report = shell.json(
+      "gdarun train --method GAugM --set add=0.1 demo --trials 3 --model gat --layers 3 --hidden 24 --heads 2 --epochs 5 "
+      "--learning-rate 0.02 --weight-decay 0 --dropout 0.1 --metric f1 --out run");
+  nlohmann::json settings = report.at("settings");
+  CHECK(settings.at("method_settings").at("add") == 0.1);
+  settings.erase("method_settings");
+  CHECK(settings == nlohmann::json::parse(R"({"model": "gat", "metric": "f1", "layers": 3, "hidden": 24, "heads": 2,
+      "bases": 0, "epochs": 5, "learning_rate": 0.02, "weight_decay": 0, "dropout": 0.1, "seed": 0, "seeds": 1,
+      "method": "gaugm"})"));
+  CHECK(report.at("trials").size() == 3);
+  CHECK(shell.has("run/policy.json"));
+  shell.json("gdarun train demo --method flag --set step=0.01 --epochs 2 --out run --overwrite");
+  CHECK(!shell.has("run/policy.json"));
+}
+
 TEST_CASE("results go to stdout, and the device and progress to stderr") {
   const Shell::Result result = Shell().run(kBrief);
   CHECK(result.status == 0);
@@ -93,7 +110,16 @@ TEST_CASE("bad usage exits with 2 and names the cause") {
   shell.check_refusal("gdarun train demo --device cuda", "no GPU");
   shell.check_refusal("gdarun train demo --epochs 0", "--epochs");
   shell.check_refusal("gdarun train demo --seed -1", "--seed");
-  shell.check_refusal("gdarun train demo --method dropedge --rate 20", "--rate");
+  shell.check_refusal("gdarun train demo --method dropedge --rate 20", "from 0 to 0.99");
+  shell.check_refusal("gdarun train demo --method dropedge --rate 0.125", "multiple of 0.01");
+  shell.check_refusal("gdarun train demo --rate 0.2", "--method");
+  shell.check_refusal("gdarun train demo --method gaugm --set rate=0.2", "add, remove");
+  shell.check_refusal("gdarun train demo --method gaugm --set add", "needs a number");
+  shell.check_refusal("gdarun train demo --model rgcn", "typed edges");
+  shell.check_refusal("gdarun train demo --model gat --hidden 100", "8 heads");
+  shell.check_refusal("gdarun train demo --heads 2", "--model gat");
+  shell.check_refusal("gdarun train demo --metric auc", "two classes");
+  shell.check_refusal("gdarun search demo --operations add,shuffle", "attr_mask");
   shell.check_refusal("gdarun search demo --budget nan", "--budget");
   shell.write("one/nodes.csv", "id,label\n1,a\n2,a\n3,a\n");
   shell.write("one/edges.csv", "source,target\n1,2\n");

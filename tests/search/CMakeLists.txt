@@ -1,4 +1,6 @@
-gda_add_test(search REAL_DATA SOURCES accuracy_test.cpp ppo_test.cpp search_test.cpp LIBRARIES gda_api gda_cpu)
+gda_add_test(search REAL_DATA
+  SOURCES accuracy_test.cpp methods_test.cpp ppo_test.cpp search_test.cpp searchers_test.cpp
+  LIBRARIES gda_api gda_cpu)
 
 add_library(gda_device_search_cases OBJECT device_search_test.cpp)
 target_link_libraries(gda_device_search_cases PUBLIC gda_api gda_cpu doctest::doctest)
