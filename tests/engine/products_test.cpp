@@ -213,6 +213,31 @@ TEST_CASE("dense products in each transposition") {
   });
 }
 
+// The CPU cuts the deepest of them into parts.
+TEST_CASE("dense products that add to their output") {
+  for_each_device([](Device& device) {
+    for (const auto& [nodes, outputs] : {std::pair(53, 144), {2101, 16}}) {
+      constexpr int kInputs = 32;
+      CAPTURE(nodes);
+      Rig rig(device);
+      const Block input = rig.input(nodes, kInputs), weights = rig.input(kInputs, outputs);
+      const Block upstream = rig.input(nodes, outputs), output = rig.updated(nodes, outputs);
+      const Block weight_gradient = rig.updated(kInputs, outputs), input_gradient = rig.updated(nodes, kInputs);
+      const auto check_added = [&](const Block& total, const Dense& product) {
+        CHECK(error(rig.after(total), rig.before(total) + product) < kRounding);
+      };
+      rig.run({Gemm{nodes, outputs, kInputs, input, weights, output, Transpose::kNeither, true},
+               Gemm{kInputs, outputs, nodes, input, upstream, weight_gradient, Transpose::kLeft, true},
+               Gemm{nodes, kInputs, outputs, upstream, weights, input_gradient, Transpose::kRight, true}},
+              [&](int) {
+                check_added(output, rig.before(input) * rig.before(weights));
+                check_added(weight_gradient, transposed(rig.before(input)) * rig.before(upstream));
+                check_added(input_gradient, rig.before(upstream) * transposed(rig.before(weights)));
+              });
+    }
+  });
+}
+
 TEST_CASE("the best pairs are those of a full sort") {
   for (const int nodes : {0, 1, 2, 70, 300}) {
     CAPTURE(nodes);

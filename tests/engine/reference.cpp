@@ -43,6 +43,10 @@ Dense transposed(const Dense& matrix) {
   return {matrix.columns, matrix.rows, [&](int row, int column) { return matrix(column, row); }};
 }
 
+Dense columns_of(const Dense& matrix, int first, int count) {
+  return {matrix.rows, count, [&](int row, int column) { return matrix(row, first + column); }};
+}
+
 Dense column_sums(const Dense& matrix) {
   return Dense(1, matrix.rows, [](int, int) { return 1; }) * matrix;
 }
@@ -56,6 +60,23 @@ Dense activated(Activation activation, const Dense& input) {
   }
   return output;
 }
+
+Dense symmetric_mean(const Dense& adjacency) {
+  Dense links = with_loops(adjacency, 1);
+  std::vector<double> scales(links.rows);
+  for (int node = 0; node < links.rows; ++node) scales[node] = 1 / std::sqrt(total(links.row(node)));
+  for (int node = 0; node < links.rows; ++node) {
+    for (int other = 0; other < links.rows; ++other) links(node, other) *= scales[node] * scales[other];
+  }
+  return links;
+}
+
+Dense with_loops(Dense adjacency, int loops) {
+  for (int node = 0; node < adjacency.rows; ++node) adjacency(node, node) += loops;
+  return adjacency;
+}
+
+double total(Row row) { return std::accumulate(row.begin(), row.end(), 0.0); }
 
 double dot(Row left, Row right) { return std::inner_product(left.begin(), left.end(), right.begin(), 0.0); }
 
@@ -73,8 +94,9 @@ Dense gradient_of(const std::function<double(const Dense&)>& function, Dense at)
   return gradient;
 }
 
-Draws::Draws(RandomKey seed, int step) {
-  const auto words = r123::Philox4x32()({{static_cast<std::uint32_t>(step)}}, {{seed.low, seed.high}});
+Draws::Draws(RandomKey seed, int step, int pass) {
+  const auto words = r123::Philox4x32()({{static_cast<std::uint32_t>(step), static_cast<std::uint32_t>(pass)}},
+                                        {{seed.low, seed.high}});
   key_ = {words[0], words[1]};
 }
 
@@ -114,22 +136,18 @@ Dense Draws::gaussian_noise(std::uint32_t stream, int nodes) const {
           }};
 }
 
-Dense TaggedGraph::propagation(const Rules& rules, const std::optional<Draws>& draws) const {
-  std::vector<Edge> live;
-  std::vector<double> degrees(nodes(), 1);
+Dense TaggedGraph::adjacency(const Rules& rules, const std::optional<Draws>& draws) const {
+  Dense matrix(nodes(), nodes());
   for (const auto& [ends, tag] : edges) {
     if (tag.rank < rules[tag.group].min_rank) continue;
     if (draws && draws->uniform(kEdgeStream, tag.edge) < rules[tag.group].edge_drop) continue;
-    live.push_back(ends);
-    ++degrees[ends.source];
-    ++degrees[ends.target];
-  }
-  Dense matrix(nodes(), nodes());
-  for (int node = 0; node < nodes(); ++node) matrix(node, node) = 1 / degrees[node];
-  for (const auto [source, target] : live) {
-    matrix(source, target) = matrix(target, source) = 1 / std::sqrt(degrees[source] * degrees[target]);
+    matrix(ends.source, ends.target) = matrix(ends.target, ends.source) = 1;
   }
   return matrix;
+}
+
+Dense TaggedGraph::propagation(const Rules& rules, const std::optional<Draws>& draws) const {
+  return symmetric_mean(adjacency(rules, draws));
 }
 
 Dense TaggedGraph::masked(const Dense& features, const Rules& rules, const Draws& draws) const {
@@ -161,6 +179,10 @@ int correct_count(const Dense& logits, const LabelledNodes& targets) {
     if (best_class(logits.row(targets.nodes[index])) == targets.labels[index]) ++correct;
   }
   return correct;
+}
+
+double accuracy_of(const Dense& logits, const LabelledNodes& targets) {
+  return correct_count(logits, targets) / static_cast<double>(targets.nodes.size());
 }
 
 double softplus(double input) { return input > 0 ? input + std::log1p(std::exp(-input)) : std::log1p(std::exp(input)); }

@@ -32,13 +32,20 @@ struct Dense {
   std::vector<double> values;
 };
 
+using Matrices = std::vector<Dense>;
+
 Dense operator*(const Dense& left, const Dense& right);
 // A right side of one row is added to every row.
 Dense operator+(const Dense& left, const Dense& right);
 Dense elementwise_product(const Dense& left, const Dense& right);
 Dense transposed(const Dense& matrix);
+Dense columns_of(const Dense& matrix, int first, int count);
 Dense column_sums(const Dense& matrix);
 Dense activated(Activation activation, const Dense& input);
+// D^-1/2 (A + I) D^-1/2
+Dense symmetric_mean(const Dense& adjacency);
+Dense with_loops(Dense adjacency, int loops);
+double total(Row row);
 double dot(Row left, Row right);
 
 // By central differences.
@@ -48,7 +55,7 @@ Dense gradient_of(const std::function<double(const Dense&)>& function, Dense at)
 class Draws {
  public:
   explicit Draws(RandomKey key) : key_(key) {}
-  Draws(RandomKey seed, int step);
+  Draws(RandomKey seed, int step, int pass = 0);
 
   double uniform(std::uint32_t stream, std::uint32_t counter) const;
   // Rows are numbered by whole chunks.
@@ -66,7 +73,9 @@ struct TaggedGraph {
   std::vector<std::uint16_t> node_groups;
 
   int nodes() const { return static_cast<int>(node_groups.size()); }
-  // D^-1/2 (A + I) D^-1/2 over the live edges. Without draws, only ranks apply.
+  // The live edges. Without draws, only ranks apply.
+  Dense adjacency(const Rules& rules, const std::optional<Draws>& draws = {}) const;
+  // Their symmetric mean.
   Dense propagation(const Rules& rules, const std::optional<Draws>& draws = {}) const;
   Dense masked(const Dense& features, const Rules& rules, const Draws& draws) const;
 };
@@ -76,6 +85,7 @@ double log_softmax(Row logits, int target);
 int best_class(Row logits);
 double mean_cross_entropy(const Dense& logits, const LabelledNodes& targets);
 int correct_count(const Dense& logits, const LabelledNodes& targets);
+double accuracy_of(const Dense& logits, const LabelledNodes& targets);
 double softplus(double input);
 Dense gaussian_samples(const Dense& moments, const Dense& noise);
 double divergence(Row moments);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
 
 namespace gda::test {
 
@@ -52,6 +53,21 @@ Graph untagged(const TaggedGraph& graph) {
   std::vector<Edge> edges(graph.edges.size());
   std::ranges::transform(graph.edges, edges.begin(), &TaggedEdge::ends);
   return {graph.nodes(), edges};
+}
+
+Relations sample_relations(const TaggedGraph& graph) {
+  constexpr int kNamed = 10;
+  Random random(5);
+  const int last = graph.nodes() - 1;
+  std::set<TypedEdge> triples{{0, 2, 0}, {7, 3, 7}, {7, 4, 7}, {last, 2, last}, {last - 1, 0, 0}};
+  for (const auto& [ends, tag] : graph.edges) {
+    if (tag.edge % 13 == 5) continue;
+    const int relation = ends.source == 0 ? 0 : 2 + random.below(kNamed - 2);
+    triples.insert({ends.target, relation, ends.source});
+    if (tag.edge % 4 == 0) triples.insert({ends.source, relation, ends.target});
+    if (tag.edge % 5 == 0) triples.insert({ends.target, 2, ends.source});
+  }
+  return {std::vector<std::string>(kNamed), {triples.begin(), triples.end()}};
 }
 
 Task sample_task(int nodes, int features, int classes, bool sparse) {

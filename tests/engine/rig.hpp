@@ -31,6 +31,9 @@ inline Draws draws_of(int member, int step = 1) { return {state_of(member).seed,
 // Node 0 has at least `hub_degree` neighbours, and the last two nodes have none.
 TaggedGraph sample_graph(int nodes, int hub_degree);
 Graph untagged(const TaggedGraph& graph);
+// Ten relations, of which the second is empty and the first has most of the hub's edges. Some edges have two relations,
+// some go both ways and some have none; there are loops, and one triple that is no edge of the graph.
+Relations sample_relations(const TaggedGraph& graph);
 // Features hint at the labels. Sparse ones leave some rows and a column empty.
 Task sample_task(int nodes, int features, int classes, bool sparse);
 Dense features_of(const Task& task);

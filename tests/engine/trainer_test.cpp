@@ -1,7 +1,7 @@
 // Whole trainings, against the reference's and PyTorch's.
 #include <algorithm>
 
-#include "tests/engine/rig.hpp"
+#include "tests/engine/model.hpp"
 
 namespace gda::test {
 namespace {
@@ -27,8 +27,10 @@ struct Fixture {
             draws.initial_weights(3, 1, kClasses, 1 / std::sqrt(kClasses))};
   }
 
-  std::vector<Epoch> reference_training(const Trial& trial, std::vector<Dense> weights) const {
-    const MemberState settings = fresh_state(trial.seed, kSettings.learning_rate, kSettings.weight_decay);
+  // Warm-ups are numbered from 1, and each has draws of its own.
+  std::vector<Epoch> reference_training(const Trial& trial, std::vector<Dense> weights, int warm_up = 0) const {
+    MemberState settings = fresh_state(trial.seed, kSettings.learning_rate, kSettings.weight_decay);
+    settings.seed.high += warm_up;
     const Dense features = features_of(task);
     std::vector<AdamState> optimisers;
     std::ranges::transform(weights, std::back_inserter(optimisers),
@@ -49,25 +51,13 @@ struct Fixture {
     return epochs;
   }
 
-  double accuracy(const Epoch& epoch) const {
-    return correct_count(epoch.validation.logits, task.val) / static_cast<double>(task.val.nodes.size());
-  }
+  double accuracy(const Epoch& epoch) const { return accuracy_of(epoch.validation.logits, task.val); }
 
   TaggedGraph graph = sample_graph(kNodes, 10);
   GraphView view = tagged_view(graph.edges, graph.node_groups, kGroups);
   Task task = sample_task(kNodes, kFeatures, kClasses, true);
   std::vector<Trial> trials = sample_trials(kMembers);
 };
-
-Matrix rounded(const Dense& matrix) {
-  return {matrix.rows, matrix.columns, {matrix.values.begin(), matrix.values.end()}};
-}
-
-Weights named(const std::vector<Dense>& matrices) {
-  Weights weights;
-  for (const Dense& matrix : matrices) weights.emplace_back("", rounded(matrix));
-  return weights;
-}
 
 TEST_CASE_FIXTURE(Fixture, "a training returns its first best epoch") {
   SUBCASE("sparse features, whose weights Adam updates inside their product") {}
@@ -100,6 +90,83 @@ TEST_CASE_FIXTURE(Fixture, "a training returns its first best epoch") {
     CHECK(epochs_counted == kMembers * kSettings.epochs);
   });
   CHECK(some_best_ties);
+}
+
+// Plain training, after two warm-ups of the same.
+struct Impatient final : Regime {
+  static constexpr int kPatience = 2;
+
+  Course plan(const Workshop& workshop) const override {
+    Course course = Regime::plan(workshop);
+    course.warm_ups = {{course.epoch, &Knobs::predictor_epochs}, {course.epoch, &Knobs::classifier_epochs}};
+    course.patience = kPatience;
+    return course;
+  }
+};
+
+TEST_CASE_FIXTURE(Fixture, "a trial has its own warm-ups and patience, whatever its batch") {
+  trials = sample_trials(5);
+  std::vector<Epoch> expected;
+  std::vector<int> best_epochs;
+  bool some_miss_a_better_epoch = false;
+  for (Trial& trial : trials) {
+    const auto seed = static_cast<int>(trial.seed);
+    trial.knobs = {.predictor_epochs = seed % 3, .classifier_epochs = (seed + 1) % 2};
+    std::vector<Dense> weights = initial_weights(trial);
+    for (const auto& [warm_up, length] :
+         {std::pair(1, trial.knobs.predictor_epochs), {2, trial.knobs.classifier_epochs}}) {
+      if (length > 0) weights = reference_training(trial, weights, warm_up)[length - 1].weights;
+    }
+    const std::vector<Epoch> epochs = reference_training(trial, weights);
+    int best = 0;
+    for (int epoch = 1; epoch < kSettings.epochs; ++epoch) {
+      if (accuracy(epochs[epoch]) <= accuracy(epochs[best])) continue;
+      if (epoch - best <= Impatient::kPatience)
+        best = epoch;
+      else
+        some_miss_a_better_epoch = true;
+    }
+    expected.push_back(epochs[best]);
+    best_epochs.push_back(best + 1);
+  }
+  CHECK(some_miss_a_better_epoch);
+  CHECK(std::ranges::max(best_epochs) > Impatient::kPatience);
+
+  for_each_device([&](Device& device) {
+    Trainer trainer(device, task, view, kSettings, static_cast<int>(trials.size()), Impatient());
+    for (const std::size_t batch : {trials.size(), std::size_t{1}}) {
+      std::size_t index = 0;
+      int epochs_counted = 0;
+      const auto check = [&](const Outcome& outcome) {
+        INFO("trial ", index, " in a batch of ", batch);
+        CHECK(outcome.best_epoch == best_epochs[index]);
+        CHECK(outcome.val == accuracy(expected[index]));
+        const Weights weights = outcome.weights();
+        for (std::size_t parameter = 0; parameter < weights.size(); ++parameter)
+          CHECK(error(Dense(weights[parameter].second), expected[index].weights[parameter]) < kDrift);
+        ++index;
+      };
+      for (std::size_t first = 0; first < trials.size(); first += batch)
+        trainer.train(std::span(trials).subspan(first, batch), check, [&](int epochs) { epochs_counted += epochs; });
+      CHECK(index == trials.size());
+      CHECK(epochs_counted == std::ssize(trials) * kSettings.epochs);
+    }
+  });
+}
+
+TEST_CASE_FIXTURE(Fixture, "R-GCN keeps its last epoch, whatever that scores") {
+  task.relations = sample_relations(graph);
+  // Without learning every epoch ties, and the first would be the best.
+  const TrainingSettings settings{.backbone = Backbone::kRgcn, .hidden = 4, .epochs = 3, .learning_rate = 0};
+  for_each_device([&](Device& device) {
+    int received = 0;
+    Trainer(device, task, view, settings, kMembers).train(trials, [&](const Outcome& outcome) {
+      ++received;
+      CHECK(outcome.best_epoch == settings.epochs);
+      CHECK(outcome.val == score_of({}, task.val, kClasses, outcome.classes, outcome.confidences));
+    });
+    CHECK(received == kMembers);
+  });
 }
 
 TEST_CASE_FIXTURE(Fixture, "fine-tuning starts afresh from the given weights, and returns its last epoch") {
@@ -140,10 +207,6 @@ TEST_CASE_FIXTURE(Fixture, "batching and the order of trials do not change a bit
 TEST_CASE("the first ten losses are PyTorch's") {
   constexpr double kLosses[]{
 #include "tests/engine/torch_losses.inc"
-  };
-  const auto wave = [](int rows, int columns, int phase) {
-    return Dense(rows, columns,
-                 [&](int row, int column) { return 0.5 * std::sin(phase + 3 * row + 7 * column + row * column); });
   };
   std::vector<Edge> edges;
   Task task{.classes = kClasses};
