@@ -19,11 +19,18 @@ class Job {
         dataset_(dataset),
         settings_(settings),
         progress_(progress) {
+    std::vector<std::string> unknown;
+    for (int label = 0; label < std::ssize(dataset.class_names); ++label) {
+      if (!std::ranges::binary_search(setup.classes, label)) unknown.push_back(dataset.class_names[label]);
+    }
+    if (!unknown.empty())
+      progress.note("never predicted, as no training or validation node has it: " + listed(unknown));
     const Scoring& scoring = setup.task.scoring;
     if (setup.task.classes == 2 && scoring.metric != Metric::kAccuracy) {
       progress.note(
           fmt::format("metric: {}, with the rarer class, {}, as the positive one; the loss weighs both classes alike",
-                      kMetricNames[static_cast<int>(scoring.metric)], excerpt(dataset.class_names[scoring.positive])));
+                      kMetricNames[static_cast<int>(scoring.metric)],
+                      excerpt(dataset.class_names[setup.classes[scoring.positive]])));
     }
   }
 
@@ -62,8 +69,10 @@ class Job {
   }
 
   RunSummary summary() const {
-    return {setup.training, setup.task.scoring.metric, settings_.seed, settings_.seeds, setup.scaling, device_.name(),
-            watch.seconds()};
+    return {setup.training, setup.task.scoring.metric,
+            settings_.seed, settings_.seeds,
+            setup.scaling,  setup.classes,
+            device_.name(), watch.seconds()};
   }
 
   const Stopwatch watch;

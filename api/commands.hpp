@@ -18,6 +18,7 @@ struct RunSummary {
   std::uint64_t seed = 0;
   int seeds = 0;
   FeatureScaling scaling;
+  std::vector<int> classes;  // see Setup
   std::string device;
   double seconds = 0;
 };

@@ -16,7 +16,7 @@ struct Score {
 };
 
 struct Model {
-  std::vector<int> classes;
+  std::vector<int> classes;  // the data set's
   std::vector<float> confidences;
   Weights weights;
   EdgeEdits edits;  // the graph that it predicts on is the original with these

@@ -140,11 +140,13 @@ std::string report_json(const std::filesystem::path& fetched_folder) {
   return line({{"folder", fetched_folder.string()}});
 }
 
-std::string columns_json(const Dataset& dataset) {
+std::string columns_json(const Dataset& dataset, const RunSummary& run) {
+  Json classes = Json::array();
+  for (const int label : run.classes) classes.push_back(dataset.class_names[label]);
   return line({{"format", "gda-columns"},
                {"version", kColumnsVersion},
                {"features", dataset.feature_names},
-               {"classes", dataset.class_names}});
+               {"classes", classes}});
 }
 
 std::string journal_jsonl(const SearchResult& search) {

@@ -15,7 +15,7 @@ std::string report_json(const Diagnosis& diagnosis);
 std::string report_json(const std::filesystem::path& fetched_folder);
 
 // What the rows and columns of a model's weights stand for: the names of the features and classes.
-std::string columns_json(const Dataset& dataset);
+std::string columns_json(const Dataset& dataset, const RunSummary& run);
 // JSON Lines: a header, then each episode and each finalist.
 std::string journal_jsonl(const SearchResult& search);
 

@@ -52,7 +52,7 @@ std::string weights_npz(const FeatureScaling& scaling, const Model& model) {
 
 Files files_of(const Dataset& dataset, const RunSummary& run, const Model& model, std::string report) {
   return {{"run.json", std::move(report)},
-          {"columns.json", columns_json(dataset)},
+          {"columns.json", columns_json(dataset, run)},
           {"predictions.csv", predictions_csv(dataset, model)},
           {"edits.csv", edits_csv(dataset, model.edits)},
           {"weights.npz", weights_npz(run.scaling, model)},

@@ -1,5 +1,7 @@
 #include "api/settings.hpp"
 
+#include <set>
+
 #include "datasets/input.hpp"
 
 namespace gda {
@@ -31,14 +33,20 @@ TrainingSettings training_for(const Dataset& dataset, const TrainingChoices& cho
   return settings;
 }
 
-LabelledNodes required_part(const Dataset& dataset, const std::vector<int>& nodes, std::string_view part) {
-  if (nodes.empty())
-    refuse(dataset.name, "the split has no {} nodes; mark some, or leave the split out to have one made", part);
-  return labelled(dataset, nodes);
+std::vector<int> known_classes(const Dataset& dataset) {
+  std::set<int> known;
+  for (const auto& [part, nodes] : {std::pair{"training", &dataset.split.train}, {"validation", &dataset.split.val}}) {
+    if (nodes->empty())
+      refuse(dataset.name, "the split has no {} nodes; mark some, or leave the split out to have one made", part);
+    for (const int node : *nodes) known.insert(dataset.labels[node]);
+  }
+  if (known.size() < 2)
+    refuse(dataset.name, "the training and validation nodes all have one class; training needs two or more");
+  return {known.begin(), known.end()};
 }
 
-// Test labels have no say in which class is rare.
-Scoring scoring_for(const Dataset& dataset, const Task& task, std::optional<Metric> chosen) {
+Scoring scoring_for(const Dataset& dataset, const Setup& setup, std::optional<Metric> chosen) {
+  const Task& task = setup.task;
   Scoring scoring{chosen.value_or(Metric::kAccuracy)};
   const std::string_view name = kMetricNames[static_cast<int>(scoring.metric)];
   if (task.classes != 2) {
@@ -51,34 +59,35 @@ Scoring scoring_for(const Dataset& dataset, const Task& task, std::optional<Metr
   const std::array<double, 2> sizes{1.0 * train[0] + val[0], 1.0 * train[1] + val[1]};
   scoring.positive = sizes[1] <= sizes[0] ? 1 : 0;
   if (!chosen && 2 * sizes[scoring.positive] < sizes[1 - scoring.positive]) scoring.metric = Metric::kAuc;
-  if (!can_score(scoring, task.val)) {
+  if (!can_score(scoring, task.val, 2)) {
     refuse(dataset.name,
-           "no validation node is of the class {}, so no ranking can be scored; add some, or use --metric accuracy",
-           excerpt(dataset.class_names[val[0] == 0 ? 0 : 1]));
+           "no validation node is of the class {}, so {} has no meaning; add some, or use --metric accuracy",
+           excerpt(dataset.class_names[setup.classes[val[0] == 0 ? 0 : 1]]),
+           kMetricNames[static_cast<int>(scoring.metric)]);
   }
   return scoring;
 }
 
 }  // namespace
 
-LabelledNodes labelled(const Dataset& dataset, const std::vector<int>& nodes) {
+LabelledNodes labelled(const Dataset& dataset, const std::vector<int>& classes, const std::vector<int>& nodes) {
+  std::vector<int> places(dataset.class_names.size(), static_cast<int>(classes.size()));
+  for (int index = 0; index < std::ssize(classes); ++index) places[classes[index]] = index;
   LabelledNodes result{nodes};
-  for (const int node : nodes) result.labels.push_back(dataset.labels[node]);
+  for (const int node : nodes) result.labels.push_back(places[dataset.labels[node]]);
   return result;
 }
 
 Setup make_setup(const Dataset& dataset, const EvaluationSettings& settings) {
-  const int classes = static_cast<int>(dataset.class_names.size());
-  if (classes < 2)
-    refuse(dataset.name, "the labels name {} class{}; training needs two or more", classes, classes == 1 ? "" : "es");
-  Setup setup{training_for(dataset, settings.training), fit_scaling(dataset.features, dataset.graph)};
+  Setup setup{training_for(dataset, settings.training), fit_scaling(dataset.features, dataset.graph),
+              known_classes(dataset)};
   setup.task = {scaled(dataset.features, setup.scaling),
-                classes,
-                required_part(dataset, dataset.split.train, "training"),
-                required_part(dataset, dataset.split.val, "validation"),
+                static_cast<int>(setup.classes.size()),
+                labelled(dataset, setup.classes, dataset.split.train),
+                labelled(dataset, setup.classes, dataset.split.val),
                 {},
                 dataset.relations};
-  setup.task.scoring = scoring_for(dataset, setup.task, settings.metric);
+  setup.task.scoring = scoring_for(dataset, setup, settings.metric);
   return setup;
 }
 

@@ -36,12 +36,16 @@ struct EvaluationSettings {
 struct Setup {
   TrainingSettings training;
   FeatureScaling scaling;
+  // The data set's classes that training or validation nodes have, which are all that a model knows. The task's labels
+  // are places in this list, so that a class that only test nodes have changes nothing.
+  std::vector<int> classes;
   Task task;
 };
 
 // Throws InputError if the data set cannot be trained on in this way.
 Setup make_setup(const Dataset& dataset, const EvaluationSettings& settings = {});
 
-LabelledNodes labelled(const Dataset& dataset, const std::vector<int>& nodes);
+// A class that is not among `classes` gets their number as its label.
+LabelledNodes labelled(const Dataset& dataset, const std::vector<int>& classes, const std::vector<int>& nodes);
 
 }  // namespace gda

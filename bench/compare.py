@@ -29,7 +29,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("data", type=Path, nargs="+", help="data sets that both programs read")
     parser.add_argument("--gdarun", type=Path, default=ROOT / "build/gdarun")
     parser.add_argument("--peer", type=Path, default=ROOT.parent / "shared/peers/torch_peer.py")
-    parser.add_argument("--model", choices=["gcn", "gat", "rgcn"], default="gcn", help="rgcn's peer is torch_backbones.py")
+    parser.add_argument(
+        "--model", choices=["gcn", "gat", "rgcn"], default="gcn", help="rgcn's peer is torch_backbones.py"
+    )
     parser.add_argument("--bases", type=int, default=0, help="of rgcn")
     parser.add_argument("--peer-epochs", type=int, default=200, help="enough for a steady median")
     parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")

@@ -75,7 +75,9 @@ def read_featured(path: Path, peer: Path, scaling: str) -> Problem:
         length = min(max(adjacency.nnz / adjacency.shape[0] / 12, 0.5), 8)
         features = length * torch.nn.functional.normalize(features / features.abs().amax(0).clamp(min=1e-30))
     parts = [torch.tensor(part).long() for part in split]
-    return Problem(torch.tensor(labels).long(), parts, torch.tensor(np.vstack(adjacency.nonzero())).long(), features.to_sparse())
+    return Problem(
+        torch.tensor(labels).long(), parts, torch.tensor(np.vstack(adjacency.nonzero())).long(), features.to_sparse()
+    )
 
 
 def edit_by_gaugm(problem: Problem, add: float, remove: float) -> None:
@@ -135,7 +137,10 @@ def convolutional(problem: Problem, classes: int, args: argparse.Namespace) -> N
 def gat(problem: Problem, classes: int, _args: argparse.Namespace) -> Network:
     assert problem.features is not None
     features = problem.features
-    layers = [GATConv(features.shape[1], 16, 8, dropout=0.6, bias=False), GATConv(128, classes, dropout=0.6, bias=False)]
+    layers = [
+        GATConv(features.shape[1], 16, 8, dropout=0.6, bias=False),
+        GATConv(128, classes, dropout=0.6, bias=False),
+    ]
     for layer in layers:
         for weights in layer.parameters():
             torch.nn.init.xavier_normal_(weights, GAIN)
@@ -152,7 +157,10 @@ def rgcn(problem: Problem, classes: int, args: argparse.Namespace) -> Network:
     assert problem.relations is not None
     count = int(problem.relations.max()) + 1
     kind = RGCNConv if args.looped else FastRGCNConv
-    layers = [kind(*shape, count, args.bases or None, root_weight=False) for shape in [(len(problem.labels), 16), (16, classes)]]
+    layers = [
+        kind(*shape, count, args.bases or None, root_weight=False)
+        for shape in [(len(problem.labels), 16), (16, classes)]
+    ]
     parameters = [weights for layer in layers for weights in layer.parameters()]
     for weights in parameters:
         if weights.dim() > 1:

@@ -7,23 +7,21 @@
 namespace gda {
 namespace {
 
-double ranking_score(const Scoring& scoring, const LabelledNodes& targets, std::span<const int> predictions,
-                     std::span<const float> confidences) {
+double ranking_score(const Scoring& scoring, const LabelledNodes& targets, std::span<const float> margins) {
   struct Tally {
     double positives = 0;
     double negatives = 0;
   };
-  std::map<double, Tally, std::greater<>> by_chance;
+  std::map<float, Tally, std::greater<>> by_margin;
   for (std::size_t index = 0; index < targets.nodes.size(); ++index) {
-    const int node = targets.nodes[index];
-    const double confidence = std::isnan(confidences[node]) ? 0.5 : confidences[node];
-    Tally& tied = by_chance[predictions[node] == scoring.positive ? confidence : 1 - confidence];
+    const float margin = margins[targets.nodes[index]];
+    Tally& tied = by_margin[std::isnan(margin) ? 0 : margin];
     ++(targets.labels[index] == scoring.positive ? tied.positives : tied.negatives);
   }
   Tally ahead;
   double ordered_pairs = 0;
   double precisions = 0;
-  for (const auto& [chance, tied] : by_chance) {
+  for (const auto& [margin, tied] : by_margin) {
     ordered_pairs += tied.negatives * (ahead.positives + tied.positives / 2);
     ahead.positives += tied.positives;
     ahead.negatives += tied.negatives;
@@ -36,7 +34,9 @@ double ranking_score(const Scoring& scoring, const LabelledNodes& targets, std::
 
 std::vector<int> class_sizes(const LabelledNodes& targets, int classes) {
   std::vector<int> sizes(classes);
-  for (const int label : targets.labels) ++sizes[label];
+  for (const int label : targets.labels) {
+    if (label < classes) ++sizes[label];
+  }
   return sizes;
 }
 
@@ -50,14 +50,16 @@ std::vector<float> f1_weights(const Scoring& scoring, const std::vector<int>& si
   return weights;
 }
 
-bool can_score(const Scoring& scoring, const LabelledNodes& targets) {
-  const auto positives = std::ranges::count(targets.labels, scoring.positive);
-  return scoring.ranks() ? positives > 0 && positives < std::ssize(targets.labels) : !targets.labels.empty();
+bool can_score(const Scoring& scoring, const LabelledNodes& targets, int classes) {
+  if (scoring.metric == Metric::kAccuracy) return !targets.labels.empty();
+  const std::vector<int> sizes = class_sizes(targets, classes);
+  if (classes > 2) return std::ranges::max(sizes) > 0;
+  return sizes[scoring.positive] > 0 && (!scoring.ranks() || sizes[scoring.positive] < std::ssize(targets.labels));
 }
 
 double score_of(const Scoring& scoring, const LabelledNodes& targets, int classes, std::span<const int> predictions,
-                std::span<const float> confidences) {
-  if (scoring.ranks()) return ranking_score(scoring, targets, predictions, confidences);
+                std::span<const float> margins) {
+  if (scoring.ranks()) return ranking_score(scoring, targets, margins);
   std::vector<int> predicted(classes);
   std::vector<int> right(classes);
   for (std::size_t index = 0; index < targets.nodes.size(); ++index) {

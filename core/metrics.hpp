@@ -30,11 +30,12 @@ struct Scoring {
 std::vector<int> class_sizes(const LabelledNodes& targets, int classes);
 // Each class's weight in the F1 score.
 std::vector<float> f1_weights(const Scoring& scoring, const std::vector<int>& sizes);
-// Whether the score has a meaning on these nodes: a ranking needs both classes.
-bool can_score(const Scoring& scoring, const LabelledNodes& targets);
+// Whether the score has a meaning on these nodes: a ranking needs both classes, and F1 the positive one.
+bool can_score(const Scoring& scoring, const LabelledNodes& targets, int classes);
 
-// `predictions` and the `confidences` in them are per node.
+// The last two are per node, and only a ranking needs the margins: the positive class's logit less the other's. A label
+// equal to `classes` stands for any class that the model does not know.
 double score_of(const Scoring& scoring, const LabelledNodes& targets, int classes, std::span<const int> predictions,
-                std::span<const float> confidences);
+                std::span<const float> margins);
 
 }  // namespace gda

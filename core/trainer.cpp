@@ -64,8 +64,8 @@ Trainer::Trainer(Device& device, const Task& task, const GraphView& view, const 
   }
 
   Tape inference(population_, parameters_);
-  predictions_ =
-      predict(inference, network_.record(inference, {rules_}, node_features(inference, task.features)).logits);
+  predictions_ = predict(
+      inference, network_.record(inference, {rules_}, node_features(inference, task.features)).logits, task.scoring);
   const Schedule labelling = inference.compile();
 
   // The last epoch's weights are validated by one more forward pass, which is all that a kept last epoch needs.
@@ -130,6 +130,9 @@ void Trainer::train(std::span<const Trial> trials, const std::function<void(Outc
     const auto losses = read_losses(population_, losses_, members);
     const auto classes = population_.download(predictions_.classes, nodes_, members);
     const auto confidences = population_.download(predictions_.confidences, nodes_, members);
+    const int ranked = predictions_.margins ? nodes_ : 0;
+    const auto margins =
+        ranked > 0 ? population_.download(predictions_.margins, nodes_, members) : std::vector<float>();
     for (int member = 0; member < members; ++member) {
       const auto first = place(member, nodes_);
       const auto last = first + nodes_;
@@ -138,6 +141,7 @@ void Trainer::train(std::span<const Trial> trials, const std::function<void(Outc
                losses[member],
                {classes.begin() + first, classes.begin() + last},
                {confidences.begin() + first, confidences.begin() + last},
+               {margins.begin() + place(member, ranked), margins.begin() + place(member + 1, ranked)},
                [&] {
                  return parameters_.unflatten(population_.download(best_weights_, parameters_.floats(), 1, member));
                }});

@@ -45,9 +45,10 @@ class ClassifierPopulation {
 struct Outcome {
   double val = 0;
   int best_epoch = 0;
-  double last_loss = 0;
+  double last_loss = 0;  // of the last epoch that its batch ran
   std::vector<int> classes;
   std::vector<float> confidences;
+  std::vector<float> margins;        // see Predictions
   std::function<Weights()> weights;  // can be called only while the outcome is being received
 };
 

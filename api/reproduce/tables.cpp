@@ -78,7 +78,8 @@ std::string footer(const Exhibit& exhibit) {
     }
   }
   return devices.empty() ? ""
-                         : fmt::format("\nIts cells took {}, and {} of CPU time, on {}.\n", duration(cost.seconds), duration(cost.cpu_seconds), fmt::join(devices, " and "));
+                         : fmt::format("\nIts cells took {}, and {} of CPU time, on {}.\n", duration(cost.seconds),
+                                       duration(cost.cpu_seconds), fmt::join(devices, " and "));
 }
 
 }  // namespace
@@ -100,10 +101,11 @@ std::string exhibit_csv(const Exhibit& exhibit) {
       const auto percent = [&](const char* part, const char* key) {
         return 100 * scores.at(part).at(key).get<double>();
       };
-      const std::string ours = has_score(cell) ? fmt::format("{:.2f},{:.2f},{:.2f},{},{:.2f}", percent("test", "mean"),
-                                                             percent("test", "std"), percent("val", "mean"),
-                                                             scores.at("test").at("runs").size(), cell.result.at("seconds").get<double>())
-                                               : ",,,,";
+      const std::string ours =
+          has_score(cell) ? fmt::format("{:.2f},{:.2f},{:.2f},{},{:.2f}", percent("test", "mean"),
+                                        percent("test", "std"), percent("val", "mean"),
+                                        scores.at("test").at("runs").size(), cell.result.at("seconds").get<double>())
+                          : ",,,,";
       text += fmt::format("{},{},{},{}\n", csv_text(row.label), csv_text(exhibit.columns[column]), ours,
                           cell.published.empty() ? "," : fmt::format("{}", fmt::join(cell.published, ",")));
     }

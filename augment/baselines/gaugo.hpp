@@ -1,7 +1,8 @@
 // GAugO (Zhao et al., 2021): an edge predictor draws the graph of each training step, and learns both from the
 // classifier's loss and from its own. Each is first trained alone. Validation and prediction use the original graph.
 //
-// GAug sums the predictor's own loss over all pairs; here the non-edges are sampled, as for the autoencoder.
+// GAug sums the predictor's own loss over all pairs; here the non-edges are sampled, as for the autoencoder. The
+// classifier is the backbone as every other method trains it, where GAug's has small differences: see docs/method.md.
 #pragma once
 
 #include "core/regime.hpp"

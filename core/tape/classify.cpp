@@ -101,7 +101,8 @@ void cross_entropy(Tape& tape, Value logits, const LabelledNodes& targets, bool 
 
 ScoreTerms score(Tape& tape, Value logits, const LabelledNodes& targets, const Scoring& scoring) {
   const std::vector<int> sizes = class_sizes(targets, tape.spec(logits).columns);
-  ensure(can_score(scoring, targets) && (!scoring.ranks() || sizes.size() == 2), "the score has a meaning");
+  ensure(can_score(scoring, targets, static_cast<int>(sizes.size())) && (!scoring.ranks() || sizes.size() == 2),
+         "the score has a meaning");
   const Output total = tape.population().reserve<float>(kChunk);
   Sink::record(tape, Sink::Kind::kOutput, logits, targets.nodes, [=](Lowering& lowering, Value self, Value input) {
     const std::vector<int> labels = row_labels(lowering, self, targets);
@@ -115,12 +116,14 @@ ScoreTerms score(Tape& tape, Value logits, const LabelledNodes& targets, const S
   return {total, static_cast<double>(count)};
 }
 
-Predictions predict(Tape& tape, Value logits) {
+Predictions predict(Tape& tape, Value logits, const Scoring& scoring) {
   const int nodes = tape.spec(logits).nodes;
   const int classes = tape.spec(logits).columns;
-  const Predictions buffers{tape.population().reserve<int>(nodes), tape.population().reserve<float>(nodes)};
+  const Predictions buffers{tape.population().reserve<int>(nodes), tape.population().reserve<float>(nodes),
+                            scoring.ranks() ? tape.population().reserve<float>(nodes) : Output{}};
   Sink::record_for_all(tape, Sink::Kind::kOutput, logits, [=](Lowering& lowering, Value, Value input) {
     lowering.emit(Classify{{nodes}, lowering.value(input), classes, nullptr, {}, buffers.classes, buffers.confidences});
+    if (buffers.margins) lowering.emit(Margins{{nodes}, lowering.value(input), scoring.positive, buffers.margins});
   });
   return buffers;
 }

@@ -82,8 +82,9 @@ ScoreTerms score(Tape& tape, Value logits, const LabelledNodes& targets, const S
 struct Predictions {
   Buffer<int> classes;
   Output confidences;
+  Output margins;  // only for a ranking score, since confidences round to 1
 };
 // For every node.
-Predictions predict(Tape& tape, Value logits);
+Predictions predict(Tape& tape, Value logits, const Scoring& scoring = {});
 
 }  // namespace gda

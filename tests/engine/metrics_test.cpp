@@ -53,12 +53,12 @@ double counted_score(const Scoring& scoring, const Dense& logits, const Labelled
 
 double host_score(const Scoring& scoring, const Dense& logits, const LabelledNodes& targets) {
   std::vector<int> predictions(logits.rows);
-  std::vector<float> confidences(logits.rows);
+  std::vector<float> margins(logits.rows);
   for (int node = 0; node < logits.rows; ++node) {
     predictions[node] = best_class(logits.row(node));
-    confidences[node] = static_cast<float>(std::exp(log_softmax(logits.row(node), predictions[node])));
+    margins[node] = static_cast<float>(logits(node, scoring.positive) - logits(node, 1 - scoring.positive));
   }
-  return score_of(scoring, targets, logits.columns, predictions, confidences);
+  return score_of(scoring, targets, logits.columns, predictions, margins);
 }
 
 double balanced_cross_entropy(const Dense& logits, const LabelledNodes& targets) {
@@ -136,10 +136,12 @@ TEST_CASE("a ranking of many positives is estimated on the device, and exact on 
 
 TEST_CASE("a ranking needs both classes, and ranks a diverged model's nodes alike") {
   const LabelledNodes mixed{{0, 1, 2}, {0, 1, 1}};
-  CHECK(can_score({Metric::kAuc}, mixed));
-  CHECK_FALSE(can_score({Metric::kAuc}, {{0, 1}, {1, 1}}));
-  CHECK_FALSE(can_score({Metric::kAp}, {{0, 1}, {0, 0}}));
-  CHECK_FALSE(can_score({Metric::kF1}, {}));
+  CHECK(can_score({Metric::kAuc}, mixed, 2));
+  CHECK_FALSE(can_score({Metric::kAuc}, {{0, 1}, {1, 1}}, 2));
+  CHECK_FALSE(can_score({Metric::kAp}, {{0, 1}, {0, 0}}, 2));
+  CHECK_FALSE(can_score({Metric::kF1}, {{0, 1}, {0, 0}}, 2));
+  CHECK(can_score({Metric::kF1}, {{0, 1}, {0, 0}}, 3));
+  CHECK(score_of({Metric::kAuc}, mixed, 2, std::vector{1, 1, 1}, std::vector{20.0F, 30.0F, 40.0F}) == 1);
   CHECK(score_of({Metric::kAuc}, mixed, 2, std::vector{0, 1, 1}, std::vector(3, std::nanf(""))) == 0.5);
 }
 

@@ -163,7 +163,7 @@ TEST_CASE_FIXTURE(Fixture, "R-GCN keeps its last epoch, whatever that scores") {
     Trainer(device, task, view, settings, kMembers).train(trials, [&](const Outcome& outcome) {
       ++received;
       CHECK(outcome.best_epoch == settings.epochs);
-      CHECK(outcome.val == score_of({}, task.val, kClasses, outcome.classes, outcome.confidences));
+      CHECK(outcome.val == score_of({}, task.val, kClasses, outcome.classes, {}));
     });
     CHECK(received == kMembers);
   });

@@ -47,7 +47,8 @@ TEST_CASE("training with a search's policy repeats its result") {
 TEST_CASE("the model's and the method's options reach the run") {
   const Shell shell;
   const nlohmann::json report = shell.json(
-      "gdarun train --method GAugM --set add=0.1 demo --trials 3 --model gat --layers 3 --hidden 24 --heads 2 --epochs 5 "
+      "gdarun train --method GAugM --set add=0.1 demo --trials 3 --model gat --layers 3 --hidden 24 --heads 2 --epochs "
+      "5 "
       "--learning-rate 0.02 --weight-decay 0 --dropout 0.1 --metric f1 --out run");
   nlohmann::json settings = report.at("settings");
   CHECK(settings.at("method_settings").at("add") == 0.1);

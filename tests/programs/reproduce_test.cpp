@@ -18,7 +18,8 @@ TEST_CASE("reproduce refuses what it does not know before it reads any data") {
 TEST_SUITE("real_data") {
   TEST_CASE("a quick reproduction fills every cell and draws every figure") {
     const Shell shell;
-    const nlohmann::json report = shell.json("gdarun reproduce autogda-1 autogda-3 autogda-6 autogda-7 autogda-figures --quick");
+    const nlohmann::json report =
+        shell.json("gdarun reproduce autogda-1 autogda-3 autogda-6 autogda-7 autogda-figures --quick");
     REQUIRE(report.at("tables").size() == 8);
     for (const nlohmann::json& table : report.at("tables")) {
       const std::string name = table.at("name");
@@ -26,7 +27,8 @@ TEST_SUITE("real_data") {
       const std::string stem = "runs/reproduce-quick/" + name;
       CHECK(nlohmann::json::parse(shell.read(stem + ".json")) == table);
       CHECK(shell.read(stem + ".md").find("–") == std::string::npos);
-      if (table.at("cells").size() > 1) CHECK(std::ranges::count(shell.read(stem + ".csv"), '\n') == table.at("cells").size() + 1);
+      if (table.at("cells").size() > 1)
+        CHECK(std::ranges::count(shell.read(stem + ".csv"), '\n') == table.at("cells").size() + 1);
       if (name.find("figure") == std::string::npos) continue;
       const std::string figure = shell.read(stem + ".svg");
       CHECK(figure.find("fill=\"#0072b2\"") != std::string::npos);
@@ -50,7 +52,8 @@ TEST_SUITE("real_data") {
     REQUIRE(all.size() == 4);
     CHECK(all[0] == first[0]);  // even its time
     CHECK(all[1] == first[1]);
-    CHECK(all[0].at("test") == shell.json(fmt::format("gdarun train '{}' --epochs 1", real_data("aifb").string())).at("test"));
+    CHECK(all[0].at("test") ==
+          shell.json(fmt::format("gdarun train '{}' --epochs 1", real_data("aifb").string())).at("test"));
   }
 }
 

@@ -13,7 +13,8 @@ namespace {
 
 const Method* method_named(std::string_view name) { return &*std::ranges::find(methods(), name, &Method::name); }
 
-TrainReport run(const Dataset& dataset, const MethodOptions& options, const EvaluationSettings& settings, int threads = 2) {
+TrainReport run(const Dataset& dataset, const MethodOptions& options, const EvaluationSettings& settings,
+                int threads = 2) {
   Progress quiet;
   return train(*open_cpu(threads), dataset, options, settings, quiet);
 }
@@ -80,7 +81,8 @@ TEST_CASE("AdaEdge never ends below plain training, and its model is the one for
   const Dataset dataset = demo_graph(400);
   const EvaluationSettings settings{.training = {.epochs = 60}, .seeds = 4};
   const Evaluation plain = run(dataset, {}, settings).evaluation;
-  const Evaluation adapted = run(dataset, {method_named("adaedge"), {{"add", 0.1}, {"remove", 1}, {"confidence", 0.3}}}, settings).evaluation;
+  const Evaluation adapted =
+      run(dataset, {method_named("adaedge"), {{"add", 0.1}, {"remove", 1}, {"confidence", 0.3}}}, settings).evaluation;
   CHECK(std::ranges::equal(adapted.val.runs, plain.val.runs, std::greater_equal()));
   REQUIRE(!adapted.best.edits.removed.empty());
 
@@ -95,14 +97,16 @@ TEST_CASE("AdaEdge never ends below plain training, and its model is the one for
 TEST_CASE("a rare class is scored by AUC by default, and is predicted") {
   Dataset dataset = demo_graph(1000);
   dataset.class_names = {"fraud", "normal"};
-  for (int node = 0; node < dataset.graph.node_count(); ++node) dataset.labels[node] = dataset.labels[node] == 0 && node % 3 == 0 ? 0 : 1;
+  for (int node = 0; node < dataset.graph.node_count(); ++node)
+    dataset.labels[node] = dataset.labels[node] == 0 && node % 3 == 0 ? 0 : 1;
   const TrainReport report = run(dataset, {}, {.training = {.epochs = 40}});
   CHECK(report.run.metric == Metric::kAuc);
   CHECK(report.evaluation.test.mean() > 0.7);
   CHECK(std::ranges::count(report.evaluation.best.classes, 0) > std::ranges::count(dataset.labels, 0) / 2);
 
   std::erase_if(dataset.split.val, [&](int node) { return dataset.labels[node] == 0; });
-  for (const Metric metric : {Metric::kF1, Metric::kAuc, Metric::kAp}) CHECK_THROWS_AS(run(dataset, {}, {.metric = metric}), InputError);
+  for (const Metric metric : {Metric::kF1, Metric::kAuc, Metric::kAp})
+    CHECK_THROWS_AS(run(dataset, {}, {.metric = metric}), InputError);
 }
 
 TEST_CASE("searchers spend the same budget, on the operations that they are given") {
@@ -110,8 +114,12 @@ TEST_CASE("searchers spend the same budget, on the operations that they are give
   Progress quiet;
   for (const SearcherKind kind : {SearcherKind::kPpo, SearcherKind::kRandom, SearcherKind::kTpe}) {
     const SearchReport report = search(*open_cpu(2), dataset,
-        {.evaluation = {.training = {.epochs = 20}}, .communities = 3, .budget = 10, .searcher = kind, .operations = {kOperations[1], kOperations[3]}},
-        quiet);
+                                       {.evaluation = {.training = {.epochs = 20}},
+                                        .communities = 3,
+                                        .budget = 10,
+                                        .searcher = kind,
+                                        .operations = {kOperations[1], kOperations[3]}},
+                                       quiet);
     // Four rounds of four steps and eight fine-tunes. PPO then plays its likeliest policy.
     CHECK(report.search.fine_tunes == 4 * 4 * 8 + (kind == SearcherKind::kPpo ? 4 : 0));
     const EpisodeRecord& last = report.search.rollouts.back().episodes.back();
