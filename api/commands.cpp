@@ -153,7 +153,8 @@ SearchReport search(Device& device, const Dataset& dataset, const SearchOptions&
   progress.note(fmt::format("communities: {}, modularity {:.3f}", none.communities.count, report.modularity));
 
   const AutoGda autogda(dataset.graph, none, job.setup.training,
-                        {options.budget, options.between_communities, settings.seed, options.searcher, operations});
+                        {options.budget, options.between_communities, settings.seed, options.searcher, operations,
+                         default_fine_tunes(dataset.graph, job.setup.task.features)});
   progress.expect(2 * job.final_epochs() + scoring_epochs(operations) + autogda.planned_epochs());
   report.plain = job.train_plain();
   GraphView view = job.view_for(none, operations);

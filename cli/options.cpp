@@ -166,8 +166,8 @@ void add_search(CLI::App& app, Options& options) {
       "--no-between", [&search] { search.between_communities = false; },
       "Leave the edges between communities as they are");
   add_number(command, "--budget", search.budget, 0.01, kLargestBudget,
-             fmt::format("The search's work, in trainings of {} epochs [{} fine-tunes, about 435]", kEpochsPerTraining,
-                         kDefaultFineTunes));
+             fmt::format("The search's work, in trainings of {} epochs [{} to {} fine-tunes, by the size]",
+                         kEpochsPerTraining, kFewestFineTunes, kMostFineTunes));
   add_number(command, "--time", search.seconds, 0.01, kMostSeconds,
              "Stop searching in time to end within this many seconds");
 }

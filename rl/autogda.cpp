@@ -31,6 +31,13 @@ void add_sampled_finalists(const Policy& start, int count, SearchResult& result)
 
 }  // namespace
 
+int default_fine_tunes(const Graph& graph, const Features& features) {
+  constexpr double kWork = 1e9;  // about half a minute on two cores
+  const std::size_t values = std::visit([](const auto& matrix) { return matrix.values.size(); }, features);
+  const double size = static_cast<double>(values) + graph.adjacency().entries() + graph.node_count();
+  return static_cast<int>(std::clamp<double>(kWork / size, kFewestFineTunes, kMostFineTunes));
+}
+
 AutoGda::AutoGda(const Graph& graph, Policy start, const TrainingSettings& training, const SearchSettings& settings)
     : graph_(graph),
       space_(graph, std::move(start), settings.operations, settings.between_communities),
@@ -39,7 +46,7 @@ AutoGda::AutoGda(const Graph& graph, Policy start, const TrainingSettings& train
       sampled_finalists_(kSampledFinalists),
       race_seeds_(kRaceSeeds) {
   if (!settings.budget) {
-    rollouts_ = ceil_div(kDefaultFineTunes, width_ * space_.steps());
+    rollouts_ = ceil_div(settings.fine_tunes, width_ * space_.steps());
     return;
   }
   // A small budget shrinks the race, then the one rollout that is left. A search never does less than that.

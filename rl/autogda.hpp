@@ -15,14 +15,19 @@
 namespace gda {
 
 inline constexpr int kEpochsPerTraining = 200;
-inline constexpr int kDefaultFineTunes = 8192;
+inline constexpr int kFewestFineTunes = 2048;
+inline constexpr int kMostFineTunes = 8192;
+
+// PPO is still learning after thousands of fine-tunes, so a graph gets more of them the cheaper they are.
+int default_fine_tunes(const Graph& graph, const Features& features);
 
 struct SearchSettings {
-  std::optional<double> budget;  // in trainings; by default, what kDefaultFineTunes take
+  std::optional<double> budget;  // in trainings; without it, the search makes `fine_tunes`
   bool between_communities = true;
   std::uint64_t seed = 0;
   SearcherKind searcher = SearcherKind::kPpo;
   std::vector<Operation> operations{kOperations.begin(), kOperations.end()};
+  int fine_tunes = kFewestFineTunes;
 };
 
 // The searcher stops early, to leave time for the rest of the search and for the caller's work after it.

@@ -9,9 +9,9 @@ namespace gda {
 namespace {
 
 constexpr int kMostTrainings = 5;
-// Members that train side by side share one view of all their edges, and each pays for the others'. The number is fixed
-// so that results do not depend on the threads.
-constexpr int kSideBySide = 4;
+// Members that train side by side share one view of all their edges, and each pays for the others'. That is worth it
+// only on a device that needs whole groups to be busy. The number does not depend on the threads, so results do not.
+constexpr int kMostSideBySide = 4;
 
 // An edge's group has a bit for each graph that has it.
 GraphView union_view(const std::vector<Graph>& graphs) {
@@ -45,8 +45,9 @@ class AdaEdge final : public Baseline {
   explicit AdaEdge(const Problem& problem) : problem_(problem) {}
 
   void train(std::span<const Candidate> candidates, const Receiver& receive) override {
-    for (std::size_t first = 0; first < candidates.size(); first += kSideBySide) {
-      const auto batch = candidates.subspan(first, std::min<std::size_t>(kSideBySide, candidates.size() - first));
+    const std::size_t side_by_side = std::min(kMostSideBySide, problem_.device.capacity(kMostSideBySide, 1).group);
+    for (std::size_t first = 0; first < candidates.size(); first += side_by_side) {
+      const auto batch = candidates.subspan(first, std::min(side_by_side, candidates.size() - first));
       std::vector<Round> best = first_rounds(batch);
       std::vector<int> improving(batch.size());
       std::iota(improving.begin(), improving.end(), 0);
@@ -129,7 +130,7 @@ class AdaEdge final : public Baseline {
 
 std::unique_ptr<Baseline> make(const Problem& problem) {
   // Each member may double its edges in each round.
-  constexpr int kMostEdges = std::numeric_limits<int>::max() / (4 * kSideBySide * kMostTrainings);
+  constexpr int kMostEdges = std::numeric_limits<int>::max() / (4 * kMostSideBySide * kMostTrainings);
   if (problem.graph.edge_count() > kMostEdges)
     throw InputError("adaedge takes at most " + std::to_string(kMostEdges) + " edges");
   return std::make_unique<AdaEdge>(problem);

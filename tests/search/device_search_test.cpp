@@ -37,5 +37,21 @@ TEST_CASE("a whole search finds what the CPU finds") {
   });
 }
 
+// A GPU trains several members on one view of all their edges, and a CPU each on its own graph.
+TEST_CASE("AdaEdge's members keep to their own graphs") {
+  const Dataset dataset = demo_graph(48);
+  const MethodOptions method{&*std::ranges::find(methods(), "adaedge", &Method::name),
+                             {{"add", 0.3}, {"remove", 1}, {"confidence", 0}}};
+  const EvaluationSettings settings{.training = {.hidden = 16, .epochs = 4}, .seeds = 5};
+  Progress quiet;
+  const Evaluation expected = train(*open_cpu(1), dataset, method, settings, quiet).evaluation;
+  REQUIRE(!expected.best.edits.added.empty());
+  test::for_each_device([&](Device& device) {
+    const Evaluation found = train(device, dataset, method, settings, quiet).evaluation;
+    CHECK((found.val.runs == expected.val.runs));
+    CHECK((found.best.edits.added == expected.best.edits.added));
+  });
+}
+
 }  // namespace
 }  // namespace gda
