@@ -103,7 +103,7 @@ TrainReport train(Device& device, const Dataset& dataset, const Policy& policy, 
                   Progress& progress) {
   const Job job(device, dataset, settings, progress);
   const std::vector<Operation> operations = operations_of(policy);
-  progress.expect(job.final_epochs() + scoring_epochs(operations));
+  progress.begin(job.final_epochs() + scoring_epochs(operations));
   Evaluation evaluation =
       operations.empty() ? job.train_plain() : job.train_augmented(policy, job.view_for(policy, operations));
   return {job.summary(), std::move(evaluation), policy};
@@ -121,13 +121,13 @@ TrainReport train(Device& device, const Dataset& dataset, const MethodOptions& o
   const Job job(device, dataset, settings, progress);
   if (method.needs_features && !job.reads_features())
     refuse(method.name, "needs node features, which rgcn does not have; use dropedge or adaedge");
-  progress.expect(job.final_epochs() + place(tuner.trainings(), job.setup.training.epochs));
+  progress.begin(job.final_epochs() + place(tuner.trainings(), job.setup.training.epochs));
   if (tuner.trainings() > 0) progress.stage(fmt::format("tuning {}", method.name));
   const auto baseline =
       method.make({device, dataset.graph, job.setup.task, job.setup.training, settings.seed, progress});
   const Tuned tuned = tuner.run(*baseline, settings.seed);
 
-  progress.stage(fmt::format("training with {}", method.name));
+  progress.stage(fmt::format("training {}", method.name));
   Evaluation evaluation =
       evaluate(dataset, job.setup, settings, [&](std::span<const std::uint64_t> seeds, const Receiver& receive) {
         std::vector<Candidate> candidates;
@@ -155,7 +155,7 @@ SearchReport search(Device& device, const Dataset& dataset, const SearchOptions&
   const AutoGda autogda(dataset.graph, none, job.setup.training,
                         {options.budget, options.between_communities, settings.seed, options.searcher, operations,
                          default_fine_tunes(dataset.graph, job.setup.task.features)});
-  progress.expect(2 * job.final_epochs() + scoring_epochs(operations) + autogda.planned_epochs());
+  progress.begin(2 * job.final_epochs() + scoring_epochs(operations) + autogda.planned_epochs());
   report.plain = job.train_plain();
   GraphView view = job.view_for(none, operations);
 

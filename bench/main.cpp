@@ -46,14 +46,14 @@ void train_checked(Trainer& trainer, const Task& task, const Rules& rules, int m
 }
 
 void register_trainings(Device& device, const Task& task, const std::string& name, const GraphView& view,
-                        const Rules& rules, int members) {
-  const auto time = [&device, &task, view, rules, members](benchmark::State& state) {
-    Trainer trainer(device, task, view, {}, members);
+                        const Rules& rules, int members, const TrainingSettings& settings = {}) {
+  const auto time = [&device, &task, view, rules, members, settings](benchmark::State& state) {
+    Trainer trainer(device, task, view, settings, members);
     train_checked(trainer, task, rules, 1);
     for ([[maybe_unused]] const auto iteration : state) train_checked(trainer, task, rules, members);
     state.counters["trainings_per_second"] = {static_cast<double>(members),
                                               benchmark::Counter::kIsIterationInvariantRate};
-    state.counters["seconds_per_epoch"] = {static_cast<double>(members) * TrainingSettings().epochs,
+    state.counters["seconds_per_epoch"] = {static_cast<double>(members) * settings.epochs,
                                            benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
   };
   benchmark::RegisterBenchmark(name.c_str(), time)->UseRealTime()->Unit(benchmark::kMillisecond);
@@ -74,14 +74,17 @@ void learn_made_up_examples(Device& device) {
 void register_all(Device& device, const Subject& subject, int members) {
   const Task& task = subject.task;
   const Graph& graph = subject.dataset.graph;
-  const auto briefly = [&](const GraphView& view, const Rules& rules) {
-    return [&, rules](Device& recorder) {
-      Trainer(recorder, task, view, {.epochs = kWarmUpEpochs}, members)
+  const auto briefly = [&](const GraphView& view, const Rules& rules, TrainingSettings settings = {}) {
+    settings.epochs = kWarmUpEpochs;
+    return [&, rules, settings](Device& recorder) {
+      Trainer(recorder, task, view, settings, members)
           .train(trials_of(rules, Random(0).seeds(members)), [](const Outcome&) {});
     };
   };
   register_kernels(device, "plain", briefly(subject.plain, Rules(1)));
   register_kernels(device, "policy", briefly(subject.ranked, rules_for(subject.policy)));
+  const TrainingSettings gat = TrainingSettings::of(Backbone::kGat);
+  register_kernels(device, "gat", briefly(subject.plain, Rules(1), gat));
   register_kernels(device, "vgae",
                    [&](Device& recorder) { embed_nodes(recorder, graph, task.features, 0, kWarmUpEpochs); });
   register_kernels(device, "ppo", learn_made_up_examples);
@@ -99,6 +102,7 @@ void register_all(Device& device, const Subject& subject, int members) {
   register_trainings(device, task, "epoch/plain", subject.plain, Rules(1), 1);
   register_trainings(device, task, "epoch/dropedge", dropping, rules_for(drop_edge), 1);
   register_trainings(device, task, "epoch/policy", subject.ranked, rules_for(subject.policy), 1);
+  register_trainings(device, task, "epoch/gat", subject.plain, Rules(1), 1, gat);
   register_trainings(device, task, "population/plain", subject.plain, Rules(1), kLargePopulation);
 
   benchmark::RegisterBenchmark("search",

@@ -119,17 +119,20 @@ def averaging(problem: Problem, loops: int) -> torch.Tensor:
 
 def convolutional(problem: Problem, classes: int, args: argparse.Namespace) -> Network:
     assert problem.features is not None
-    features = problem.features
-    mean = averaging(problem, 1 if args.model == "gcn" else 2)
+    product = runpy.run_path(str(args.peer))["SparseProduct"].apply
+    features, mean = (
+        (matrix.to_sparse_csr(), matrix.t().coalesce().to_sparse_csr())
+        for matrix in (problem.features, averaging(problem, 1 if args.model == "gcn" else 2))
+    )
     weights, biases = [], []
-    for inputs, outputs in [(features.shape[1], 128), (128, classes)]:
+    for inputs, outputs in [(problem.features.shape[1], 128), (128, classes)]:
         bounds = [outputs**-0.5] * 2 if args.model == "gcn" else [(12 / (inputs + outputs)) ** 0.5, inputs**-0.5]
         weights.append(torch.empty(inputs, outputs).uniform_(-bounds[0], bounds[0]).requires_grad_())
         biases.append(torch.empty(outputs).uniform_(-bounds[1], bounds[1]).requires_grad_())
 
     def forward(training: bool) -> torch.Tensor:
-        hidden = dropout((mean @ (features @ weights[0]) + biases[0]).relu(), 0.5, training)
-        return mean @ (hidden @ weights[1]) + biases[1]
+        hidden = dropout((product(*mean, product(*features, weights[0])) + biases[0]).relu(), 0.5, training)
+        return product(*mean, hidden @ weights[1]) + biases[1]
 
     return Network(weights + biases, forward)
 
@@ -199,7 +202,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--model", choices=["gcn", "sage", "gat", "rgcn"], required=True)
-    parser.add_argument("--peer", type=Path, default=ROOT.parent / "shared/peers/torch_peer.py", help="reads DATA")
+    parser.add_argument(
+        "--peer", type=Path, default=ROOT.parent / "shared/peers/torch_peer.py", help="the PyG yardstick"
+    )
     parser.add_argument("--scaling", choices=["gda", "sum", "none"], default="gda", help="of the feature rows")
     parser.add_argument("--gaugm", type=float, nargs=2, metavar=("ADD", "REMOVE"), help="shares of the edges")
     parser.add_argument("--looped", action="store_true", help="RGCNConv, in place of the faster FastRGCNConv")

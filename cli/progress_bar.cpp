@@ -20,6 +20,11 @@ void ProgressBar::note(std::string_view text) {
   fmt::print(stderr, "{}\n", text);
 }
 
+void ProgressBar::begin(std::int64_t epochs) {
+  done_ = 0;
+  left_ = epochs;
+}
+
 void ProgressBar::stage(std::string_view name) {
   stage_ = name;
   done_in_stage_ = 0;

@@ -15,6 +15,7 @@ class ProgressBar final : public Progress {
 
   void note(std::string_view text) override;
   void stage(std::string_view name) override;
+  void begin(std::int64_t epochs) override;
   void expect(std::int64_t epochs) override { left_ = epochs; }
   void advance(int epochs) override;
   void erase();

@@ -14,7 +14,9 @@ class Progress {
   // Something that the user should know: the device taken, or what reading the data changed.
   virtual void note(std::string_view /*text*/) {}
   virtual void stage(std::string_view /*name*/) {}
-  // The work that is left, whenever that becomes known or changes.
+  // A job begins, with this much work.
+  virtual void begin(std::int64_t /*epochs*/) {}
+  // The work that is left has changed.
   virtual void expect(std::int64_t /*epochs*/) {}
   virtual void advance(int /*epochs*/) {}
 

@@ -23,7 +23,7 @@ class OptionReader {
   template <class T>
   std::optional<T> take(const char* key) {
     if (!options_.contains(key)) return {};
-    const T value = options_.at(key).get<T>();
+    T value = options_.at(key).get<T>();
     options_.erase(key);
     return value;
   }
@@ -101,7 +101,7 @@ Json run_cell(Device& device, const Dataset& dataset, const Json& options, Progr
   return Json::parse(report_json(dataset, search(device, dataset, chosen, progress)));
 }
 
-const Json& scores_of(const Json& result) { return result.contains("augmented") ? result.at("augmented") : result; }
+Json scores_of(const Json& result) { return result.contains("augmented") ? result.at("augmented") : result; }
 
 CellStore::CellStore(std::filesystem::path folder) : folder_(std::move(folder)) { prepare_folder(folder_); }
 

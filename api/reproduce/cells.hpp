@@ -13,7 +13,7 @@ namespace gda {
 nlohmann::json run_cell(Device& device, const Dataset& dataset, const nlohmann::json& options, Progress& progress);
 
 // The scores `val` and `test` of the model that a cell is about.
-const nlohmann::json& scores_of(const nlohmann::json& result);
+nlohmann::json scores_of(const nlohmann::json& result);
 
 class CellStore {
  public:

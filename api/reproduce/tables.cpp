@@ -34,7 +34,7 @@ std::string duration(double seconds) {
 
 std::string our_score(const Cell& cell) {
   if (!has_score(cell)) return "–";
-  const Json& test = scores_of(cell.result).at("test");
+  const Json test = scores_of(cell.result).at("test");
   const std::size_t seeds = test.at("runs").size();
   return fmt::format("{:.1f} ± {:.1f}{}", 100 * test.at("mean").get<double>(), 100 * test.at("std").get<double>(),
                      seeds == kUsualSeeds ? "" : fmt::format(" (n={})", seeds));
@@ -97,7 +97,7 @@ std::string exhibit_csv(const Exhibit& exhibit) {
   for (const Exhibit::Row& row : exhibit.rows) {
     for (std::size_t column = 0; column < row.cells.size(); ++column) {
       const Cell& cell = row.cells[column];
-      const Json& scores = scores_of(cell.result);
+      const Json scores = scores_of(cell.result);
       const auto percent = [&](const char* part, const char* key) {
         return 100 * scores.at(part).at(key).get<double>();
       };
