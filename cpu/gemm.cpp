@@ -61,6 +61,24 @@ void multiply_by_depth(const Product& product, const Worker& worker) {
   }
 }
 
+// Of 16 x 16. Each round moves one bit of an element's column into its row.
+GDA_LANES void transpose_block(const float* from, int from_width, float* to, int to_width) {
+  constexpr int kRounds = 4;
+  Floats rows[kRounds + 1][kChunk];
+  GDA_UNROLL
+  for (int row = 0; row < kChunk; ++row) rows[0][row] = load(from + place(row, from_width));
+  GDA_UNROLL
+  for (int round = 0; round < kRounds; ++round) {
+    GDA_UNROLL
+    for (int row = 0; row < kChunk; row += 2) {
+      rows[round + 1][row / 2] = alternate_lanes<false>(rows[round][row], rows[round][row + 1]);
+      rows[round + 1][(kChunk + row) / 2] = alternate_lanes<true>(rows[round][row], rows[round][row + 1]);
+    }
+  }
+  GDA_UNROLL
+  for (int row = 0; row < kChunk; ++row) store(rows[kRounds][row], to + place(row, to_width));
+}
+
 void run_gemm(const Gemm& kernel, const Worker& worker) {
   const Member member(worker.base);
   Product product{kernel.rows,
@@ -81,11 +99,10 @@ void run_gemm(const Gemm& kernel, const Worker& worker) {
   if (kernel.transpose == Transpose::kRight) {
     thread_local Workspace<float> buffer;
     float* right = buffer.at_least(place(kernel.depth, kernel.columns));
-    // A block at a time, so that both sides move whole cache lines.
-    for (int first = 0; first < kernel.columns; first += kChunk) {
-      for (int step = 0; step < kernel.depth; ++step) {
-        for (int column = first; column < first + kChunk; ++column)
-          right[place(step, kernel.columns, column)] = product.right[place(column, kernel.depth, step)];
+    for (int column = 0; column < kernel.columns; column += kChunk) {
+      for (int step = 0; step < kernel.depth; step += kChunk) {
+        transpose_block(product.right + place(column, kernel.depth, step), kernel.depth,
+                        right + place(step, kernel.columns, column), kernel.columns);
       }
     }
     product.right = right;

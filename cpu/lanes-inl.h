@@ -108,24 +108,30 @@ GDA_LANES float max_lanes(Floats a) {
   return hn::GetLane(hn::MaxOfLanes(FloatTag(), a.parts[0]));
 }
 
-GDA_LANES hn::Vec<FloatTag> add_neighbours(hn::Vec<FloatTag> low, hn::Vec<FloatTag> high) {
+template <bool kOdd>
+GDA_LANES hn::Vec<FloatTag> alternate_lanes(hn::Vec<FloatTag> low, hn::Vec<FloatTag> high) {
 #if HWY_TARGET == HWY_SCALAR
-  return hn::Add(low, high);
+  return kOdd ? high : low;
 #else
-  return hn::Add(hn::ConcatEven(FloatTag(), high, low), hn::ConcatOdd(FloatTag(), high, low));
+  return kOdd ? hn::ConcatOdd(FloatTag(), high, low) : hn::ConcatEven(FloatTag(), high, low);
 #endif
 }
-// The sums of neighbouring lanes: first a's, then b's.
-GDA_LANES Floats add_neighbours(Floats a, Floats b) {
-  GDA_EACH_PART(Floats, add_neighbours((2 * part < kParts ? a : b).parts[2 * part % kParts],
-                                       (2 * part + 1 < kParts ? a : b).parts[(2 * part + 1) % kParts]));
+// The even or the odd lanes: first a's, then b's.
+template <bool kOdd>
+GDA_LANES Floats alternate_lanes(Floats a, Floats b) {
+  GDA_EACH_PART(Floats, alternate_lanes<kOdd>((2 * part < kParts ? a : b).parts[2 * part % kParts],
+                                              (2 * part + 1 < kParts ? a : b).parts[(2 * part + 1) % kParts]));
 }
+
 template <int kCount = kChunk>
 GDA_LANES Floats sum_each(const Floats* chunks) {
-  if constexpr (kCount == 1)
+  if constexpr (kCount == 1) {
     return *chunks;
-  else
-    return add_neighbours(sum_each<kCount / 2>(chunks), sum_each<kCount / 2>(chunks + kCount / 2));
+  } else {
+    const Floats low = sum_each<kCount / 2>(chunks);
+    const Floats high = sum_each<kCount / 2>(chunks + kCount / 2);
+    return alternate_lanes<false>(low, high) + alternate_lanes<true>(low, high);
+  }
 }
 
 GDA_LANES int lowest_bit(std::uint64_t bits) { return __builtin_ctzll(bits); }
