@@ -115,14 +115,15 @@ std::string report_json(const Dataset& dataset, const SearchReport& report) {
   std::vector<double> rewards(search.rollouts.size());
   std::ranges::transform(search.rollouts, rewards.begin(), &Rollout::mean_val);
   Json finalists = Json::array();
-  for (const Finalist& finalist : search.finalists)
+  for (const Finalist& finalist : search.finalists) {
     finalists.push_back({{"kind", name_of(finalist.kind)}, {"val", finalist.val}});
+    finalists.back().update(magnitudes_json(finalist.policy.magnitudes, finalist.policy.between));
+  }
   object.update({{"plain", scores_json(report.plain)},
                  {"augmented", scores_json(report.augmented)},
                  {"trainings", search.trainings},
                  {"fine_tunes", search.fine_tunes},
                  {"modularity", report.modularity},
-                 {"magnitudes", magnitudes_json(report.policy.magnitudes, report.policy.between)},
                  {"finalists", finalists},
                  {"winner", search.winner},
                  {"rewards", rewards}});

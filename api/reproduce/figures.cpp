@@ -44,10 +44,11 @@ std::vector<Chart> profile_charts(const Exhibit& exhibit) {
   return charts;
 }
 
+// The second finalist is PPO's likeliest policy.
 std::vector<Chart> policy_charts(const Exhibit& exhibit) {
   Chart chart{"Magnitude, %"};
   for (std::size_t index = 0; index < kOperations.size(); ++index)
-    add_by_community(chart, kOperations[index].name, list_at(exhibit, "/magnitudes/communities"), index);
+    add_by_community(chart, kOperations[index].name, list_at(exhibit, "/finalists/1/communities"), index);
   return {chart};
 }
 

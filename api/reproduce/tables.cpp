@@ -32,12 +32,14 @@ std::string duration(double seconds) {
                        : fmt::format("{:.1f} min", seconds / 60);
 }
 
+bool chose_nothing(const Cell& cell) { return cell.result.contains("winner") && cell.result.at("winner") == 0; }
+
 std::string our_score(const Cell& cell) {
   if (!has_score(cell)) return "–";
   const Json test = scores_of(cell.result).at("test");
   const std::size_t seeds = test.at("runs").size();
-  return fmt::format("{:.1f} ± {:.1f}{}", 100 * test.at("mean").get<double>(), 100 * test.at("std").get<double>(),
-                     seeds == kUsualSeeds ? "" : fmt::format(" (n={})", seeds));
+  return fmt::format("{:.1f} ± {:.1f}{}{}", 100 * test.at("mean").get<double>(), 100 * test.at("std").get<double>(),
+                     seeds == kUsualSeeds ? "" : fmt::format(" (n={})", seeds), chose_nothing(cell) ? " †" : "");
 }
 
 std::string line(const std::vector<std::string>& cells) { return fmt::format("| {} |\n", fmt::join(cells, " | ")); }
@@ -71,15 +73,17 @@ std::string markdown_table(const Exhibit& exhibit) {
 std::string footer(const Exhibit& exhibit) {
   Cost cost;
   std::set<std::string> devices;
+  const char* mark = "";
   for (const Exhibit::Row& row : exhibit.rows) {
     for (const Cell& cell : row.cells) {
       cost.add(cell);
+      if (chose_nothing(cell)) mark = " † No policy beat plain training on validation.";
       if (cell.result.contains("device")) devices.insert(cell.result.at("device").get<std::string>());
     }
   }
   return devices.empty() ? ""
-                         : fmt::format("\nIts cells took {}, and {} of CPU time, on {}.\n", duration(cost.seconds),
-                                       duration(cost.cpu_seconds), fmt::join(devices, " and "));
+                         : fmt::format("\nIts cells took {}, and {} of CPU time, on {}.{}\n", duration(cost.seconds),
+                                       duration(cost.cpu_seconds), fmt::join(devices, " and "), mark);
 }
 
 }  // namespace
