@@ -42,9 +42,13 @@ TEST_CASE("AdaEdge's members keep to their own graphs") {
   const Dataset dataset = demo_graph(48);
   const MethodOptions method{&*std::ranges::find(methods(), "adaedge", &Method::name),
                              {{"add", 0.3}, {"remove", 1}, {"confidence", 0}}};
-  const EvaluationSettings settings{.training = {.hidden = 16, .epochs = 4}, .seeds = 5};
+  EvaluationSettings settings{.training = {.hidden = 16, .epochs = 4}, .seeds = 5};
   Progress quiet;
-  const Evaluation expected = train(*open_cpu(1), dataset, method, settings, quiet).evaluation;
+  const auto cpu = open_cpu(1);
+  // The first seed whose best model is of an edited graph.
+  Evaluation expected = train(*cpu, dataset, method, settings, quiet).evaluation;
+  while (expected.best.edits.added.empty() && ++settings.seed < 20)
+    expected = train(*cpu, dataset, method, settings, quiet).evaluation;
   REQUIRE(!expected.best.edits.added.empty());
   test::for_each_device([&](Device& device) {
     const Evaluation found = train(device, dataset, method, settings, quiet).evaluation;
