@@ -1,5 +1,6 @@
 add_library(gda_api STATIC
-  commands.cpp devices.cpp evaluation.cpp files.cpp policy_file.cpp reports.cpp run_folder.cpp settings.cpp
+  commands.cpp devices.cpp evaluation.cpp files.cpp job.cpp policy_file.cpp reports.cpp run_folder.cpp search.cpp
+  settings.cpp
   reproduce/cells.cpp reproduce/experiments.cpp reproduce/figures.cpp reproduce/reproduce.cpp reproduce/svg.cpp
   reproduce/tables.cpp)
 gda_embed(gda_api reproduce/autogda.toml)

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "api/evaluation.hpp"
-#include "augment/ranked_graph.hpp"
 #include "rl/autogda.hpp"
+#include "rl/best/recipe.hpp"
 #include "rl/tuning.hpp"
 
 namespace gda {
@@ -49,7 +49,7 @@ struct SearchOptions {
   bool between_communities = true;
   std::optional<double> budget;
   std::optional<double> seconds;
-  SearcherKind searcher = SearcherKind::kPpo;
+  std::optional<SearcherKind> searcher;
   std::vector<Operation> operations;  // if empty, all that the backbone allows
 };
 
@@ -63,7 +63,23 @@ struct SearchReport {
   Evaluation augmented;
 };
 
-SearchReport search(Device& device, const Dataset& dataset, const SearchOptions& options, Progress& progress);
+SearchReport search_as_paper(Device& device, const Dataset& dataset, const SearchOptions& options, Progress& progress);
+
+struct BestReport {
+  SearchOptions options;
+  RunSummary run;
+  Findings findings;
+  double trainings = 0;
+  bool interrupted = false;
+  Evaluation majority;
+  std::optional<Evaluation> edgeless;
+  Evaluation plain;
+  Evaluation tuned;
+  Evaluation augmented;          // the same as `tuned` if no augmentation was chosen
+  std::optional<Interval> gain;  // of augmented over tuned, on the test nodes
+};
+
+BestReport search(Device& device, const Dataset& dataset, const SearchOptions& options, Progress& progress);
 
 struct Diagnosis {
   std::string cpu;

@@ -21,7 +21,7 @@ namespace {
 std::vector<double> small_step(Device& device) {
   constexpr int kNodes = 80;
   const Dataset dataset = demo_graph(kNodes);
-  const Policy policy = Policy::uniform(kNodes, {.drop_edge = 30, .attr_mask = 20});
+  const Policy policy = Policy::uniform(kNodes, {{"drop_edge", 30}, {"attr_mask", 20}});
   const GraphView view = ranked_view(device, dataset.graph, policy.communities, nullptr);
   std::vector<double> results;
   for (const Backbone backbone : {Backbone::kGcn, Backbone::kGat}) {

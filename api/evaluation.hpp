@@ -1,6 +1,7 @@
 // Final trainings and their scores. This is the only place where test labels are scored, after the model is chosen.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "api/settings.hpp"
@@ -23,10 +24,14 @@ struct Model {
 };
 
 struct Evaluation {
+  void keep_first(std::size_t runs);
+
   Score val;
   Score test;               // has no runs if the split has no test nodes that the metric can score
   Model best;               // the first with the best validation score
   double ms_per_epoch = 0;  // the time of all the trainings over their epochs
+  // For each of a few groups of the test nodes, the runs' scores on all the others.
+  std::vector<Score> test_without;
 };
 
 using SeedTrainer = std::function<void(std::span<const std::uint64_t> seeds, const Receiver&)>;
@@ -34,5 +39,18 @@ using SeedTrainer = std::function<void(std::span<const std::uint64_t> seeds, con
 // Has `train` train from scratch once for each of the seeds that follow from `settings.seed`.
 Evaluation evaluate(const Dataset& dataset, const Setup& setup, const EvaluationSettings& settings,
                     const SeedTrainer& train);
+
+// Of always answering the training nodes' commonest class.
+Evaluation evaluate_majority(const Dataset& dataset, const Setup& setup);
+
+// A mean, and 95% limits for it.
+struct Interval {
+  double mean = 0;
+  double low = 0;
+  double high = 0;
+};
+
+// It allows for the choice of the test nodes and of the seeds. There is none if the test nodes are too few.
+std::optional<Interval> test_gain(const Evaluation& of, const Evaluation& over);
 
 }  // namespace gda

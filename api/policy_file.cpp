@@ -6,6 +6,8 @@
 #include <nlohmann/json.hpp>
 #include <unordered_map>
 
+#include "augment/operations/operation.hpp"
+#include "augment/plan.hpp"
 #include "datasets/input.hpp"
 
 namespace gda {
@@ -13,41 +15,57 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int kVersion = 1;
+constexpr int kVersion = 2;  // the first is the same, with the paper's operations alone and no settings
 constexpr int kUnassigned = -1;
 
-Json magnitudes_json(const Magnitudes& magnitudes, bool between) {
-  Json object;
-  for (const Operation& operation : kOperations) {
-    if (!between || operation.applies_between) object[operation.name] = magnitudes.*operation.magnitude;
+std::string operation_names(bool between) {
+  std::vector<std::string_view> names;
+  for (const Operation& operation : operations()) {
+    if (!between || operation.applies_between) names.push_back(operation.name);
   }
-  return object;
+  return fmt::format("{}", fmt::join(names, ", "));
 }
 
 // An operation that is left out is zero, so a misspelt one must not pass.
 Magnitudes read_magnitudes(const Json& object, bool between, const std::string& origin) {
-  if (!object.is_object()) refuse(origin, "must be an object such as {}", magnitudes_json({}, between).dump());
+  if (!object.is_object()) refuse(origin, R"(must be an object such as {{"drop_edge": 10}})");
   Magnitudes magnitudes;
   for (const auto& [key, value] : object.items()) {
     if (key == "nodes" && !between) continue;
-    const auto* operation = std::ranges::find(kOperations, key, &Operation::name);
-    if (operation == std::end(kOperations) || (between && !operation->applies_between)) {
-      refuse(origin, "has the unknown operation {}; expected those of {}", excerpt(key),
-             magnitudes_json({}, between).dump());
+    const Operation* operation = find_operation(key);
+    if (operation == nullptr || (between && !operation->applies_between))
+      refuse(origin, "has the unknown operation {}; expected some of {}", excerpt(key), operation_names(between));
+    if (!value.is_number_unsigned() || value.get<std::uint64_t>() > operation->most) {
+      refuse(origin, "{} must be a whole {} from 0 to {}", key,
+             operation->most == kMostNeighbours ? "number" : "percentage", operation->most);
     }
-    if (!value.is_number_unsigned() || value.get<std::uint64_t>() >= kMagnitudes) {
-      refuse(origin, "{} must be a whole percentage from 0 to {}", key, kMagnitudes - 1);
-    }
-    magnitudes.*operation->magnitude = value.get<int>();
+    magnitudes[key] = value.get<int>();
   }
   return magnitudes;
+}
+
+NamedValues read_settings(const Json& object, const std::string& origin) {
+  if (!object.is_object()) refuse(origin, R"(must be an object such as {{"dropout": 0.8}})");
+  NamedValues values;
+  for (const auto& [key, value] : object.items()) {
+    const Setting* setting = find_setting(key);
+    if (setting == nullptr) {
+      std::vector<std::string_view> names;
+      for (const Setting& known : policy_settings()) names.push_back(known.name);
+      refuse(origin, "has the unknown setting {}; expected some of {}", excerpt(key), fmt::join(names, ", "));
+    }
+    if (!value.is_number() || value.get<float>() < setting->least || value.get<float>() > setting->most)
+      refuse(origin, "{} must be a number from {} to {}", key, setting->least, setting->most);
+    values[key] = value.get<float>();
+  }
+  return values;
 }
 
 Policy policy_from(const Json& file, const Dataset& dataset, const std::string& origin) {
   if (!file.is_object() || file.value("format", "") != "gda-policy")
     refuse(origin, "is not a policy; give a policy.json that gda wrote");
-  if (file.at("version") != kVersion)
-    refuse(origin, "is not of version {}, which this gda reads; upgrade gda", kVersion);
+  if (file.at("version") != 1 && file.at("version") != kVersion)
+    refuse(origin, "is not of version 1 or {}, which this gda reads; upgrade gda", kVersion);
   if (!file.at("edge_seed").is_number_unsigned()) refuse(origin, "edge_seed must be a whole number, 0 or more");
   const Json& communities = file.at("communities");
   if (!communities.is_array() || communities.size() > kMaxCommunities)
@@ -57,7 +75,8 @@ Policy policy_from(const Json& file, const Dataset& dataset, const std::string& 
   for (int node = 0; node < dataset.graph.node_count(); ++node) node_of[dataset.node_id(node)] = node;
   Policy policy{.communities = {0, std::vector<int>(node_of.size(), kUnassigned)},
                 .between = read_magnitudes(file.at("between"), true, origin + ", between"),
-                .edge_seed = file.at("edge_seed").get<std::uint64_t>()};
+                .edge_seed = file.at("edge_seed").get<std::uint64_t>(),
+                .settings = read_settings(file.value("settings", Json::object()), origin + ", settings")};
   for (const Json& community : communities) {
     const std::string place = fmt::format("{}, community {}", origin, policy.communities.count);
     policy.magnitudes.push_back(read_magnitudes(community, false, place));
@@ -83,10 +102,17 @@ Policy policy_from(const Json& file, const Dataset& dataset, const std::string& 
 
 }  // namespace
 
+// Through text, so that 0.01F is written as 0.01.
+std::string settings_json(const NamedValues& settings) {
+  std::vector<std::string> pairs;
+  for (const auto& [name, value] : settings) pairs.push_back(fmt::format(R"("{}":{})", name, value));
+  return fmt::format("{{{}}}", fmt::join(pairs, ","));
+}
+
 // A line for each community, so that the magnitudes can be read down the left edge.
 std::string policy_json(const Policy& policy, const Dataset& dataset) {
   std::vector<Json> communities;
-  for (const Magnitudes& magnitudes : policy.magnitudes) communities.push_back(magnitudes_json(magnitudes, false));
+  for (const Magnitudes& magnitudes : policy.magnitudes) communities.emplace_back(magnitudes.used());
   for (int node = 0; node < dataset.graph.node_count(); ++node)
     communities[policy.communities.of_node[node]]["nodes"].push_back(dataset.node_id(node));
   std::vector<std::string> lines(communities.size());
@@ -95,13 +121,14 @@ std::string policy_json(const Policy& policy, const Dataset& dataset) {
   "format": "gda-policy",
   "version": {},
   "edge_seed": {},
+  "settings": {},
   "between": {},
   "communities": [
     {}
   ]
 }}
 )",
-                     kVersion, policy.edge_seed, magnitudes_json(policy.between, true).dump(),
+                     kVersion, policy.edge_seed, settings_json(policy.settings), Json(policy.between.used()).dump(),
                      fmt::join(lines, ",\n    "));
 }
 

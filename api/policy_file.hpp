@@ -9,6 +9,7 @@
 
 namespace gda {
 
+std::string settings_json(const NamedValues& settings);
 std::string policy_json(const Policy& policy, const Dataset& dataset);
 // `path` is the file, or a run folder.
 Policy read_policy(std::filesystem::path path, const Dataset& dataset);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "api/policy_file.hpp"
+
 namespace gda {
 namespace {
 
@@ -64,8 +66,37 @@ Json values_json(const Method& method, const std::vector<double>& values) {
 
 Json magnitudes_json(const std::vector<Magnitudes>& communities, const Magnitudes& between) {
   Json rows = Json::array();
-  for (const Magnitudes& own : communities) rows.push_back({own.drop_edge, own.attr_mask, own.add, own.remove});
-  return {{"communities", rows}, {"between", {between.drop_edge, between.remove}}};
+  for (const Magnitudes& own : communities)
+    rows.push_back({own["drop_edge"], own["attr_mask"], own["add"], own["remove"]});
+  return {{"communities", rows}, {"between", {between["drop_edge"], between["remove"]}}};
+}
+
+// One set of magnitudes stands for all communities if they are alike.
+Json decisions_json(const Policy& policy) {
+  const bool alike = std::ranges::count(policy.magnitudes, policy.magnitudes.front()) == policy.communities.count;
+  Json rows = Json::array();
+  for (const Magnitudes& own : std::span(policy.magnitudes).first(alike ? 1 : policy.communities.count))
+    rows.emplace_back(own.used());
+  return {{"settings", Json::parse(settings_json(policy.settings))},
+          {"communities", rows},
+          {"between", policy.between.used()}};
+}
+
+Json search_json(const char* recipe, const Dataset& dataset, const RunSummary& run, const SearchOptions& options,
+                 const Policy& policy) {
+  Json object = run_json("search", dataset, run);
+  Json operations = Json::array();
+  for (const Operation& operation : options.operations) operations.push_back(operation.name);
+  object["settings"].update(
+      {{"recipe", recipe},
+       {"searcher", kSearcherNames[static_cast<int>(options.searcher.value_or(SearcherKind::kPpo))]},
+       {"operations", operations},
+       {"partitioner", kPartitionerNames[static_cast<int>(options.partitioner)]},
+       {"communities", policy.communities.count},
+       {"between", options.between_communities},
+       {"budget", or_null(options.budget)},
+       {"time", or_null(options.seconds)}});
+  return object;
 }
 
 }  // namespace
@@ -99,19 +130,8 @@ std::string report_json(const Dataset& dataset, const TrainReport& report) {
 }
 
 std::string report_json(const Dataset& dataset, const SearchReport& report) {
-  const SearchOptions& options = report.options;
   const SearchResult& search = report.search;
-  Json object = run_json("search", dataset, report.run);
-  Json operations = Json::array();
-  for (const Operation& operation : options.operations) operations.push_back(operation.name);
-  object["settings"].update({{"recipe", "paper"},
-                             {"searcher", kSearcherNames[static_cast<int>(options.searcher)]},
-                             {"operations", operations},
-                             {"partitioner", kPartitionerNames[static_cast<int>(options.partitioner)]},
-                             {"communities", report.policy.communities.count},
-                             {"between", options.between_communities},
-                             {"budget", or_null(options.budget)},
-                             {"time", or_null(options.seconds)}});
+  Json object = search_json("paper", dataset, report.run, report.options, report.policy);
   std::vector<double> rewards(search.rollouts.size());
   std::ranges::transform(search.rollouts, rewards.begin(), &Rollout::mean_val);
   Json finalists = Json::array();
@@ -127,6 +147,28 @@ std::string report_json(const Dataset& dataset, const SearchReport& report) {
                  {"finalists", finalists},
                  {"winner", search.winner},
                  {"rewards", rewards}});
+  return line(object);
+}
+
+std::string report_json(const Dataset& dataset, const BestReport& report) {
+  const Findings& findings = report.findings;
+  Json object = search_json("best", dataset, report.run, report.options, findings.chosen);
+  const auto row = [](const Evaluation& evaluation, const Policy& policy) {
+    Json scores = scores_json(evaluation);
+    scores["policy"] = decisions_json(policy);
+    return scores;
+  };
+  const auto& gain = report.gain;
+  object.update(
+      {{"majority", scores_json(report.majority)},
+       {"edgeless", report.edgeless && findings.edgeless ? row(*report.edgeless, *findings.edgeless) : Json()},
+       {"plain", scores_json(report.plain)},
+       {"tuned", row(report.tuned, findings.tuned)},
+       {"augmented", row(report.augmented, findings.chosen)},
+       {"augments", augments(findings.chosen)},
+       {"gain", gain ? Json{{"mean", gain->mean}, {"low", gain->low}, {"high", gain->high}} : Json()},
+       {"trainings", report.trainings},
+       {"interrupted", report.interrupted}});
   return line(object);
 }
 
@@ -148,6 +190,18 @@ std::string columns_json(const Dataset& dataset, const RunSummary& run) {
                {"version", kColumnsVersion},
                {"features", dataset.feature_names},
                {"classes", classes}});
+}
+
+std::string journal_jsonl(const Findings& findings) {
+  constexpr const char* kEnds[]{"finished", "stopped early", "diverged"};
+  std::string text = line({{"format", "gda-trials"}, {"version", kJournalVersion}, {"recipe", "best"}});
+  for (const auto& [stage, policy, seed, end, val, signal] : findings.journal) {
+    Json object{
+        {"stage", stage}, {"seed", seed}, {"end", kEnds[static_cast<int>(end)]}, {"val", val}, {"signal", signal}};
+    object.update(decisions_json(policy));
+    text += line(object);
+  }
+  return text;
 }
 
 std::string journal_jsonl(const SearchResult& search) {

@@ -11,6 +11,7 @@ namespace gda {
 std::string report_json(const Dataset& dataset);
 std::string report_json(const Dataset& dataset, const TrainReport& report);
 std::string report_json(const Dataset& dataset, const SearchReport& report);
+std::string report_json(const Dataset& dataset, const BestReport& report);
 std::string report_json(const Diagnosis& diagnosis);
 std::string report_json(const std::filesystem::path& fetched_folder);
 
@@ -18,6 +19,7 @@ std::string report_json(const std::filesystem::path& fetched_folder);
 std::string columns_json(const Dataset& dataset, const RunSummary& run);
 // JSON Lines: a header, then each episode and each finalist.
 std::string journal_jsonl(const SearchResult& search);
+std::string journal_jsonl(const Findings& findings);
 
 const char* name_of(Finalist::Kind kind);
 

@@ -16,7 +16,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr float kWeightsVersion = 1;
+constexpr float kWeightsVersion = 2;  // the first has no feature_power, which is then 1
 constexpr const char* kFileNames[]{"run.json",  "columns.json", "policy.json", "predictions.csv",
                                    "edits.csv", "weights.npz",  "split.json",  "trials.jsonl"};
 
@@ -43,6 +43,7 @@ std::string edits_csv(const Dataset& dataset, const EdgeEdits& edits) {
 std::string weights_npz(const FeatureScaling& scaling, const Model& model) {
   const auto row = [](const std::vector<float>& values) { return Matrix{1, static_cast<int>(values.size()), values}; };
   Weights arrays{{"version", row({kWeightsVersion})},
+                 {"feature_power", row({scaling.power})},
                  {"feature_centres", row(scaling.centres)},
                  {"feature_factors", row(scaling.factors)},
                  {"feature_row_length", row({scaling.row_length})}};
@@ -96,6 +97,13 @@ void RunFolder::write(const Dataset& dataset, const SearchReport& report) const 
   Files files = files_of(dataset, report.run, report.augmented.best, report_json(dataset, report));
   files["policy.json"] = policy_json(report.policy, dataset);
   files["trials.jsonl"] = journal_jsonl(report.search);
+  commit(files);
+}
+
+void RunFolder::write(const Dataset& dataset, const BestReport& report) const {
+  Files files = files_of(dataset, report.run, report.augmented.best, report_json(dataset, report));
+  files["policy.json"] = policy_json(report.findings.chosen, dataset);
+  files["trials.jsonl"] = journal_jsonl(report.findings);
   commit(files);
 }
 

@@ -24,6 +24,7 @@ class RunFolder {
   const std::filesystem::path& path() const { return folder_; }
   void write(const Dataset& dataset, const TrainReport& report) const;
   void write(const Dataset& dataset, const SearchReport& report) const;
+  void write(const Dataset& dataset, const BestReport& report) const;
 
  private:
   void refuse_to_lose_files() const;

@@ -1,42 +1,51 @@
-// What AutoGDA searches for: how strongly to apply each of four operations to each community.
+// What a search finds: how strongly to apply each operation to each community, and the settings to train with.
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
+#include <map>
+#include <string>
 #include <vector>
 
 #include "augment/communities/communities.hpp"
 
 namespace gda {
 
+// A share is a whole percentage.
 inline constexpr int kMagnitudes = 100;
 
-// Percentages from 0 to 99.
-struct Magnitudes {
-  int drop_edge = 0;  // of the edges, redrawn for each training step
-  int attr_mask = 0;  // of the nodes, whose features are zero for a training step
-  int add = 0;        // of the original number of edges: the likeliest missing ones, for training and prediction
-  int remove = 0;     // of the original edges: the least likely ones, for training and prediction
-  bool operator==(const Magnitudes&) const = default;
+// By the operation's name. One that is left out is zero.
+class Magnitudes {
+ public:
+  using Values = std::map<std::string, int, std::less<>>;
+
+  Magnitudes() = default;
+  Magnitudes(std::initializer_list<Values::value_type> values) : values_(values) {}
+
+  int& operator[](std::string_view name) { return values_[std::string(name)]; }
+  int operator[](std::string_view name) const {
+    const auto found = values_.find(name);
+    return found == values_.end() ? 0 : found->second;
+  }
+  Values used() const {
+    Values values = values_;
+    std::erase_if(values, [](const auto& value) { return value.second == 0; });
+    return values;
+  }
+  bool operator==(const Magnitudes& other) const { return used() == other.used(); }
+
+ private:
+  Values values_;
 };
 
-struct Operation {
-  const char* name;
-  int Magnitudes::* magnitude;
-  bool applies_between;  // to the edges that join communities
-  bool edits_edges;      // by the autoencoder's ranking
-};
-inline constexpr std::array kOperations{Operation{"drop_edge", &Magnitudes::drop_edge, true, false},
-                                        Operation{"attr_mask", &Magnitudes::attr_mask, false, false},
-                                        Operation{"add", &Magnitudes::add, false, true},
-                                        Operation{"remove", &Magnitudes::remove, true, true}};
+using NamedValues = std::map<std::string, float, std::less<>>;
 
 struct Policy {
   Communities communities;
   std::vector<Magnitudes> magnitudes;  // one for each community
-  Magnitudes between;                  // for the edges that join communities; only drop_edge and remove apply
-  std::uint64_t edge_seed = 0;         // trains the autoencoder that says how likely an edge is
+  Magnitudes between;                  // for the edges that join communities
+  std::uint64_t edge_seed = 0;         // of the models that rank edges
+  NamedValues settings;                // see augment/plan.hpp; one that is left out stays as it is
 
   // The policy that changes nothing.
   static Policy none(Communities communities, std::uint64_t edge_seed = 0) {
@@ -49,18 +58,19 @@ struct Policy {
     policy.magnitudes.front() = magnitudes;
     return policy;
   }
+
+  // The edges between communities count as one more community, the last.
+  const Magnitudes& of(int community) const { return community < communities.count ? magnitudes[community] : between; }
+  bool uses(std::string_view operation) const {
+    return between[operation] > 0 ||
+           std::ranges::any_of(magnitudes, [&](const Magnitudes& own) { return own[operation] > 0; });
+  }
+  void set_everywhere(std::string_view operation, int magnitude, bool between_too) {
+    for (Magnitudes& own : magnitudes) own[operation] = magnitude;
+    between[operation] = between_too ? magnitude : 0;
+  }
   bool operator==(const Policy&) const = default;
 };
-
-// Those that it uses anywhere.
-inline std::vector<Operation> operations_of(const Policy& policy) {
-  std::vector<Operation> used;
-  for (const Operation& operation : kOperations) {
-    if (policy.between.*operation.magnitude > 0 || std::ranges::any_of(policy.magnitudes, operation.magnitude))
-      used.push_back(operation);
-  }
-  return used;
-}
 
 inline bool changes_nothing(const Policy& policy) {
   return policy == Policy::none(policy.communities, policy.edge_seed);

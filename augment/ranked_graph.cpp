@@ -12,8 +12,6 @@
 namespace gda {
 namespace {
 
-// The edges between communities count as one more community. A community's nodes are in its original edges' group.
-std::uint16_t original_group(int community) { return static_cast<std::uint16_t>(1 + 2 * community); }
 std::uint16_t candidate_group(int community) { return static_cast<std::uint16_t>(2 + 2 * community); }
 int group_count(const Communities& communities) { return original_group(communities.count) + 1; }
 
@@ -22,18 +20,44 @@ int magnitude_reaching(std::size_t position, std::size_t edges) {
   return static_cast<int>(((position + 1) * kMagnitudes + edges - 1) / edges);
 }
 
-void rank_originals(std::vector<TaggedEdge>& edges, std::vector<std::vector<int>>& by_community,
-                    const std::vector<float>& logits) {
-  for (std::vector<int>& ids : by_community) {
-    std::ranges::stable_sort(ids, {}, [&](int id) { return logits[id]; });
-    for (std::size_t position = 0; position < ids.size(); ++position) {
-      edges[ids[position]].tag.rank = static_cast<std::uint16_t>(magnitude_reaching(position, ids.size()) - 1);
-    }
+}  // namespace
+
+std::vector<TaggedEdge> tagged_edges(const Graph& graph, const Communities& communities) {
+  const int most_edges = (std::numeric_limits<int>::max() - graph.node_count()) / 4;
+  if (graph.edge_count() > most_edges) {
+    throw InputError(
+        fmt::format("the graph has {} edges, and augmentation takes at most {}", graph.edge_count(), most_edges));
   }
+  std::vector<TaggedEdge> edges;
+  for (const Edge edge : graph.edges())
+    edges.push_back(
+        {edge, {static_cast<std::uint32_t>(edges.size()), original_group(community_of(edge, communities))}});
+  return edges;
 }
 
-void add_candidates(Device& device, const Graph& graph, const Communities& communities, const Matrix& embeddings,
-                    std::vector<TaggedEdge>& edges) {
+GraphView community_view(std::span<const TaggedEdge> edges, const Communities& communities) {
+  std::vector<std::uint16_t> node_groups(communities.of_node.size());
+  std::ranges::transform(communities.of_node, node_groups.begin(), original_group);
+  return tagged_view(edges, std::move(node_groups), group_count(communities));
+}
+
+std::vector<int> removal_magnitudes(const Graph& graph, const Communities& communities,
+                                    const std::vector<float>& scores) {
+  std::vector<std::vector<int>> by_community(communities.count + 1);
+  int next = 0;
+  for (const Edge edge : graph.edges()) by_community[community_of(edge, communities)].push_back(next++);
+  std::vector<int> magnitudes(scores.size());
+  for (std::vector<int>& ids : by_community) {
+    std::ranges::stable_sort(ids, {}, [&](int id) { return scores[id]; });
+    for (std::size_t position = 0; position < ids.size(); ++position)
+      magnitudes[ids[position]] = magnitude_reaching(position, ids.size());
+  }
+  return magnitudes;
+}
+
+std::vector<Proposal> likeliest_pairs(Device& device, const Graph& graph, const Communities& communities,
+                                      const Matrix& embeddings) {
+  std::vector<Proposal> proposals;
   std::vector<std::vector<int>> members(communities.count);
   std::vector<int> place_of(graph.node_count());
   for (int node = 0; node < graph.node_count(); ++node) {
@@ -55,64 +79,60 @@ void add_candidates(Device& device, const Graph& graph, const Communities& commu
     if (most == 0) continue;
     const std::vector<ScoredPair> pairs = device.top_pairs(select_rows(embeddings, nodes), inside, most);
     for (std::size_t position = 0; position < pairs.size(); ++position) {
-      const auto rank = static_cast<std::uint16_t>(kMagnitudes - magnitude_reaching(position, originals));
-      edges.push_back({{nodes[pairs[position].source], nodes[pairs[position].target]},
-                       {static_cast<std::uint32_t>(edges.size()), candidate_group(community), rank}});
+      proposals.push_back(
+          {{nodes[pairs[position].source], nodes[pairs[position].target]}, magnitude_reaching(position, originals)});
     }
   }
+  return proposals;
 }
-
-}  // namespace
 
 GraphView ranked_view(Device& device, const Graph& graph, const Communities& communities, const Matrix* embeddings) {
-  const int most_edges = (std::numeric_limits<int>::max() - graph.node_count()) / 4;
-  if (graph.edge_count() > most_edges) {
-    throw InputError(
-        fmt::format("the graph has {} edges, and augmentation takes at most {}", graph.edge_count(), most_edges));
+  std::vector<TaggedEdge> edges = tagged_edges(graph, communities);
+  if (embeddings == nullptr) return community_view(edges, communities);
+  const std::vector<int> removals =
+      removal_magnitudes(graph, communities, link_logits(device, *embeddings, graph.edges()));
+  for (TaggedEdge& edge : edges) edge.tag.rank = static_cast<std::uint16_t>(removals[edge.tag.edge] - 1);
+  for (const auto& [ends, magnitude] : likeliest_pairs(device, graph, communities, *embeddings)) {
+    edges.push_back({ends,
+                     {static_cast<std::uint32_t>(edges.size()), candidate_group(communities.of_node[ends.source]),
+                      static_cast<std::uint16_t>(kMagnitudes - magnitude)}});
   }
-
-  const std::vector<Edge> originals = graph.edges();
-  std::vector<TaggedEdge> edges;
-  std::vector<std::vector<int>> by_community(communities.count + 1);
-  for (const Edge edge : originals) {
-    const int own = communities.of_node[edge.source];
-    const int community = own == communities.of_node[edge.target] ? own : communities.count;
-    by_community[community].push_back(static_cast<int>(edges.size()));
-    edges.push_back({edge, {static_cast<std::uint32_t>(edges.size()), original_group(community)}});
-  }
-  if (embeddings != nullptr) {
-    rank_originals(edges, by_community, link_logits(device, *embeddings, originals));
-    add_candidates(device, graph, communities, *embeddings, edges);
-  }
-
-  std::vector<std::uint16_t> node_groups(graph.node_count());
-  std::ranges::transform(communities.of_node, node_groups.begin(), original_group);
-  return tagged_view(edges, std::move(node_groups), group_count(communities));
+  return community_view(edges, communities);
 }
 
-GraphView scored_view(Device& device, const Graph& graph, const Features& features, const Policy& policy,
-                      const EpochCounter& count) {
-  const Matrix embeddings = embed_nodes(device, graph, features, policy.edge_seed, kVgaeEpochs, count);
-  return ranked_view(device, graph, policy.communities, &embeddings);
+GraphView ranked_view_for(std::span<const Operation> operations, Device& device, const Graph& graph,
+                          const Features& features, const Policy& policy, const EpochCounter& count) {
+  const bool edits = std::ranges::any_of(operations, &Operation::edits_edges);
+  const Matrix embeddings =
+      edits ? embed_nodes(device, graph, features, policy.edge_seed, kVgaeEpochs, count) : Matrix{};
+  GraphView view = ranked_view(device, graph, policy.communities, edits ? &embeddings : nullptr);
+  view.ranked = edits;
+  view.random = !std::ranges::all_of(operations, &Operation::edits_edges);
+  view.masks = std::ranges::count(operations, "attr_mask", &Operation::name) > 0;
+  return view;
 }
 
-Rules rules_for(const Policy& policy) {
-  const auto chance = [](int magnitude) { return static_cast<float>(magnitude) / kMagnitudes; };
-  const auto rank = [](int magnitude) { return static_cast<std::uint32_t>(magnitude); };
+Rules chances_for(const Policy& policy) {
   Rules rules(group_count(policy.communities));
-  for (int community = 0; community < policy.communities.count; ++community) {
-    const Magnitudes& own = policy.magnitudes[community];
-    rules[original_group(community)] = {rank(own.remove), chance(own.drop_edge), chance(own.attr_mask)};
-    rules[candidate_group(community)] = {rank(kMagnitudes - own.add), chance(own.drop_edge)};
+  for (int community = 0; community <= policy.communities.count; ++community) {
+    for (const auto& [name, magnitude] : policy.of(community).used()) {
+      if (const auto set_rule = find_operation(name)->set_rule)
+        set_rule(rules[original_group(community)], static_cast<float>(magnitude) / kMagnitudes);
+    }
   }
-  rules[original_group(policy.communities.count)] = {rank(policy.between.remove), chance(policy.between.drop_edge)};
   return rules;
 }
 
-void narrow_to(GraphView& view, std::span<const Operation> operations) {
-  view.ranked = std::ranges::any_of(operations, &Operation::edits_edges);
-  view.random = !std::ranges::all_of(operations, &Operation::edits_edges);
-  view.masks = std::ranges::count(operations, &Magnitudes::attr_mask, &Operation::magnitude) > 0;
+Rules rules_for(const Policy& policy) {
+  Rules rules = chances_for(policy);
+  for (int community = 0; community <= policy.communities.count; ++community) {
+    const Magnitudes& own = policy.of(community);
+    GroupRule& original = rules[original_group(community)];
+    original.min_rank = own["remove"];
+    if (community < policy.communities.count)
+      rules[candidate_group(community)] = {static_cast<std::uint32_t>(kMagnitudes - own["add"]), original.edge_drop};
+  }
+  return rules;
 }
 
 EdgeEdits edits_between(const Graph& graph, const GraphView& view) {

@@ -27,7 +27,7 @@ struct Subject {
         embeddings(embed_nodes(device, dataset.graph, task.features, 0)),
         plain(plain_view(dataset.graph)),
         ranked(ranked_view(device, dataset.graph, policy.communities, &embeddings)) {
-    std::ranges::fill(policy.magnitudes, Magnitudes{20, 20, 50, 10});
+    std::ranges::fill(policy.magnitudes, Magnitudes{{"drop_edge", 20}, {"attr_mask", 20}, {"add", 50}, {"remove", 10}});
   }
 
   Dataset dataset;
@@ -96,7 +96,7 @@ void register_all(Device& device, const Subject& subject, int members) {
       ->UseRealTime()
       ->Unit(benchmark::kMillisecond);
 
-  const Policy drop_edge = Policy::uniform(graph.node_count(), {.drop_edge = 50});
+  const Policy drop_edge = Policy::uniform(graph.node_count(), {{"drop_edge", 50}});
   const GraphView dropping =
       specialised(ranked_view(device, graph, drop_edge.communities, nullptr), rules_for(drop_edge));
   register_trainings(device, task, "epoch/plain", subject.plain, Rules(1), 1);
@@ -109,8 +109,7 @@ void register_all(Device& device, const Subject& subject, int members) {
                                [&](benchmark::State& state) {
                                  Progress quiet;
                                  for ([[maybe_unused]] const auto iteration : state)
-                                   state.counters["trainings"] =
-                                       search(device, subject.dataset, {}, quiet).search.trainings;
+                                   state.counters["trainings"] = search(device, subject.dataset, {}, quiet).trainings;
                                })
       ->UseRealTime()
       ->Iterations(1)

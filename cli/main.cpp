@@ -49,7 +49,10 @@ void run_training(const Options& options, Device& device, ProgressBar& progress)
   if (options.command == Command::kSearch) {
     const RunFolder folder =
         options.out.empty() ? RunFolder::fresh(dataset.name) : RunFolder(options.out, options.overwrite);
-    finish(options, dataset, search(device, dataset, options.search, progress), &folder, progress);
+    if (options.recipe == Recipe::kPaper)
+      finish(options, dataset, search_as_paper(device, dataset, options.search, progress), &folder, progress);
+    else
+      finish(options, dataset, search(device, dataset, options.search, progress), &folder, progress);
     return;
   }
   const auto folder = options.out.empty() ? nullptr : std::make_unique<RunFolder>(options.out, options.overwrite);

@@ -148,16 +148,17 @@ void add_search(CLI::App& app, Options& options) {
                   "Find an augmentation policy, train with it and write a run folder", "search demo --out runs/demo");
   SearchOptions& search = options.search;
   add_training(command, options, search.evaluation, "runs/NAME");
-  add_choice(command, "--recipe", {"paper"}, [](int) {}, "paper is AutoGDA [paper]");
+  add_enum<Recipe>(command, "--recipe", options.recipe, Names{"best", "paper"}, false,
+                   "paper is AutoGDA as published, and best a wider search that resists noise [best]");
   add_enum<SearcherKind>(command, "--searcher", search.searcher, kSearcherNames, true,
-                         "What proposes policies [auto, which is ppo]");
+                         "What proposes policies [auto: es, or ppo for the paper]");
   const auto choose_operations = [&search](const std::vector<std::string>& texts) {
     std::set<int> chosen;
-    for (const std::string& text : texts) chosen.insert(find_choice("--operations", text, names_in(kOperations)));
-    for (const int index : chosen) search.operations.push_back(kOperations[index]);
+    for (const std::string& text : texts) chosen.insert(find_choice("--operations", text, names_in(operations())));
+    for (const int index : chosen) search.operations.push_back(operations()[index]);
   };
   add_list(command, "--operations", choose_operations,
-           fmt::format("Some of {} [all; rgcn: drop_edge]", fmt::join(names_in(kOperations), ",")));
+           fmt::format("Some of {} [all that the recipe and the model have]", fmt::join(names_in(operations()), ", ")));
   add_number(command, "--communities", search.communities, 1, kMaxCommunities,
              "How many [where modularity levels off]");
   add_enum<Partitioner>(command, "--partitioner", search.partitioner, kPartitionerNames, false,
@@ -166,8 +167,7 @@ void add_search(CLI::App& app, Options& options) {
       "--no-between", [&search] { search.between_communities = false; },
       "Leave the edges between communities as they are");
   add_number(command, "--budget", search.budget, 0.01, kLargestBudget,
-             fmt::format("The search's work, in trainings of {} epochs [{} to {} fine-tunes, by the size]",
-                         kEpochsPerTraining, kFewestFineTunes, kMostFineTunes));
+             fmt::format("The search's work, in trainings of {} epochs [by the graph's size]", kEpochsPerTraining));
   add_number(command, "--time", search.seconds, 0.01, kMostSeconds,
              "Stop searching in time to end within this many seconds");
 }
@@ -215,9 +215,10 @@ void add_reproduce(CLI::App& app, Options& options) {
                                   "Regenerate a paper's tables and figures, or go on where that stopped",
                                   "reproduce autogda-1 --data cora --model gcn");
   ReproduceOptions& reproduce = options.reproduce;
-  command.add_option("TABLE", reproduce.experiments, fmt::format("Any of {}", fmt::join(experiment_names(), ", ")))
-      ->required()
-      ->type_name("");
+  CLI::Option* tables = command.add_option("TABLE", reproduce.experiments)->required()->type_name("");
+  // Reading the experiments takes longer than the rest of a start.
+  command.preparse_callback(
+      [tables](std::size_t) { tables->description(fmt::format("Any of {}", fmt::join(experiment_names(), ", "))); });
   for (const char* option : {"data", "model", "method"}) {
     add_list(
         command, std::string("--") + option,

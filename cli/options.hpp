@@ -11,6 +11,7 @@
 namespace gda::cli {
 
 enum class Command { kSearch, kTrain, kInfo, kDoctor, kFetch, kReproduce };
+enum class Recipe { kBest, kPaper };
 
 struct Options {
   Command command = Command::kInfo;
@@ -21,6 +22,7 @@ struct Options {
   std::filesystem::path out;
   bool overwrite = false;
 
+  Recipe recipe = Recipe::kBest;
   SearchOptions search;
 
   EvaluationSettings train;

@@ -18,6 +18,8 @@ class ProgressBar final : public Progress {
   void begin(std::int64_t epochs) override;
   void expect(std::int64_t epochs) override { left_ = epochs; }
   void advance(int epochs) override;
+  void accept_interrupt() override;
+  bool is_interrupted() const override;
   void erase();
 
  private:

@@ -30,19 +30,47 @@ std::string score_header(const Dataset& dataset, const RunSummary& run) {
          score_row("", "validation", "test");
 }
 
-std::string policy_table(const SearchReport& report) {
-  const Policy& policy = report.policy;
-  const auto row = [](const auto&... cells) { return fmt::format("{:<11}{:>8}{:>12}{:>12}{:>8}{:>10}\n", cells...); };
-  std::string text = row("community", "nodes", "drop edge %", "attr mask %", "add %", "remove %");
-  for (int community = 0; community < policy.communities.count; ++community) {
-    const Magnitudes& own = policy.magnitudes[community];
-    text += row(community, std::ranges::count(policy.communities.of_node, community), own.drop_edge, own.attr_mask,
-                own.add, own.remove);
+// A row for each community, or one for all if they are alike.
+std::string policy_table(const Policy& policy, const EdgeEdits& edits) {
+  const std::vector<Operation> used = operations_of(policy);
+  if (used.empty()) return {};
+  const auto row = [&](const auto& name, const auto& nodes, const auto& cell_of) {
+    std::string text = fmt::format("{:<11}{:>8}", name, nodes);
+    for (const Operation& operation : used) text += fmt::format("  {:>{}}", cell_of(operation), operation.name.size());
+    return text + "\n";
+  };
+  const auto cells_of = [](const Magnitudes& own) {
+    return [&own](const Operation& operation) { return own[operation.name]; };
+  };
+  const std::vector<int>& of_node = policy.communities.of_node;
+  std::string text = row("community", "nodes", [](const Operation& operation) { return operation.name; });
+  if (std::ranges::count(policy.magnitudes, policy.magnitudes.front()) == policy.communities.count) {
+    text += row("all", of_node.size(), cells_of(policy.magnitudes.front()));
+  } else {
+    for (int community = 0; community < policy.communities.count; ++community)
+      text += row(community, std::ranges::count(of_node, community), cells_of(policy.magnitudes[community]));
   }
-  if (policy.between != Magnitudes{})
-    text += row("between", "", policy.between.drop_edge, "", "", policy.between.remove);
-  const EdgeEdits& edits = report.augmented.best.edits;
+  if (policy.between != Magnitudes{}) text += row("between", "", cells_of(policy.between));
   return text + fmt::format("{} added, {} removed.\n", counted(std::ssize(edits.added), "edge"), edits.removed.size());
+}
+
+std::string settings_line(const Policy& policy) {
+  std::string text;
+  for (const auto& [name, value] : policy.settings) text += fmt::format(" {}={}", name, value);
+  return text.empty() ? text : "Settings:" + text + "\n";
+}
+
+std::string verdict(const BestReport& report) {
+  if (!augments(report.findings.chosen))
+    return "No augmentation clearly beat the tuned model on validation, so the model has none.\n";
+  if (!report.gain)
+    return "Too few test nodes to measure what augmentation gives. Validation chose it, so that column flatters it.\n";
+  const auto [mean, low, high] = *report.gain;
+  return fmt::format("On the test nodes augmentation gives {:+.1f} points over tuning (95%: {:+.1f} to {:+.1f}){}.\n",
+                     100 * mean, 100 * low, 100 * high,
+                     low > 0    ? ""
+                     : high < 0 ? ": it does harm there, though validation chose it"
+                                : ", which may be chance");
 }
 
 std::string method_line(const TrainReport& report) {
@@ -82,11 +110,22 @@ std::string table(const Dataset& dataset, const SearchReport& report) {
   const SearchResult& search = report.search;
   const std::string policy = changes_nothing(report.policy)
                                  ? "No policy beat plain training on validation, so the model is the plain one.\n"
-                                 : policy_table(report);
+                                 : policy_table(report.policy, report.augmented.best.edits);
   return policy + "\n" + score_header(dataset, report.run) + score_row("plain", report.plain) +
          score_row("augmented", report.augmented) +
          fmt::format("\nThe search made {} and cost {:.1f} trainings. All took {:.1f} s on {}.\n",
                      counted(search.fine_tunes, "fine-tune"), search.trainings, report.run.seconds, report.run.device);
+}
+
+std::string table(const Dataset& dataset, const BestReport& report) {
+  const Policy& policy = report.findings.chosen;
+  return policy_table(policy, report.augmented.best.edits) + settings_line(policy) + "\n" +
+         score_header(dataset, report.run) + score_row("majority", report.majority) +
+         (report.edgeless ? score_row("no edges", *report.edgeless) : "") + score_row("plain", report.plain) +
+         score_row("tuned", report.tuned) + score_row("augmented", report.augmented) + "\n" + verdict(report) +
+         fmt::format("The search {} {:.1f} trainings. All took {:.1f} s on {}.\n",
+                     report.interrupted ? "was interrupted after" : "cost", report.trainings, report.run.seconds,
+                     report.run.device);
 }
 
 std::string table(const Diagnosis& diagnosis) {

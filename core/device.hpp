@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -67,6 +68,11 @@ class Device {
   virtual std::unique_ptr<Program> compile(Kernels kernels) = 0;
   virtual void run(std::span<const Replay> replays, Members members) = 0;
   virtual void wait() = 0;
+  // Calls `job` for each index, on several threads at once if the device gains by it and has that many times
+  // `job_bytes` to spare. Jobs share no population.
+  virtual void for_each_job(int count, std::size_t /*job_bytes*/, const std::function<void(int)>& job) {
+    for (int index = 0; index < count; ++index) job(index);
+  }
 
   // The best `count` pairs with source < target that are not in `excluded`, best first, or all if there are fewer.
   // Embeddings are one chunk wide, and the rows of `excluded` are sorted. Memory grows with rows + count.

@@ -13,18 +13,22 @@ constexpr double kLengthPerNeighbour = 1.0 / 12;
 constexpr double kShortestRow = 0.5;
 constexpr double kLongestRow = 8;
 
-// Calls visit(column, value) for the values that are not zero, in the same order for both forms.
-void for_each_value(const Features& features, const auto& visit) {
+float raised(float value, float power) {
+  return power == 1 || value == 0 ? value : std::copysign(std::pow(std::abs(value), power), value);
+}
+
+// Calls visit(column, raised value) for the values that are not zero, in the same order for both forms.
+void for_each_value(const Features& features, float power, const auto& visit) {
   if (const auto* sparse = std::get_if<Csr>(&features)) {
     for (int entry = 0; entry < sparse->entries(); ++entry) {
-      if (sparse->values[entry] != 0) visit(sparse->indices[entry], sparse->values[entry]);
+      if (sparse->values[entry] != 0) visit(sparse->indices[entry], raised(sparse->values[entry], power));
     }
     return;
   }
   const auto& dense = std::get<Matrix>(features);
   for (int row = 0; row < dense.rows; ++row) {
     for (int column = 0; column < dense.columns; ++column) {
-      if (dense.row(row)[column] != 0) visit(column, dense.row(row)[column]);
+      if (dense.row(row)[column] != 0) visit(column, raised(dense.row(row)[column], power));
     }
   }
 }
@@ -49,7 +53,7 @@ float inverse_or_zero(double value) { return value > 1e-37 ? static_cast<float>(
 
 }  // namespace
 
-FeatureScaling fit_scaling(const Features& features, const Graph& graph) {
+FeatureScaling fit_scaling(const Features& features, const Graph& graph, const ScalingChoices& choices) {
   struct Column {
     int count = 0;
     double sum = 0;
@@ -59,7 +63,7 @@ FeatureScaling fit_scaling(const Features& features, const Graph& graph) {
   const double nodes = graph.node_count();
   std::vector<Column> columns(column_count(features));
   double values = 0;
-  for_each_value(features, [&](int index, double value) {
+  for_each_value(features, choices.power, [&](int index, double value) {
     Column& column = columns[index];
     ++values;
     ++column.count;
@@ -67,17 +71,21 @@ FeatureScaling fit_scaling(const Features& features, const Graph& graph) {
     column.largest = std::max(column.largest, std::abs(value));
   });
 
-  FeatureScaling scaling;
+  FeatureScaling scaling{.power = choices.power};
   if (values < kSparseBelow * nodes * static_cast<double>(columns.size())) {
     scaling.centres.resize(columns.size());
-    for (const Column& column : columns) scaling.factors.push_back(inverse_or_zero(column.largest));
+    for (const Column& column : columns) {
+      const double idf = std::log1p(nodes / std::max(column.count, 1));
+      scaling.factors.push_back(inverse_or_zero(column.largest / std::pow(idf, choices.idf)));
+    }
     scaling.row_length =
+        choices.length *
         static_cast<float>(std::clamp(kLengthPerNeighbour * 2 * graph.edge_count() / nodes, kShortestRow, kLongestRow));
     return scaling;
   }
 
   for (const Column& column : columns) scaling.centres.push_back(static_cast<float>(column.sum / nodes));
-  for_each_value(features, [&](int index, double value) {
+  for_each_value(features, choices.power, [&](int index, double value) {
     columns[index].squares += std::pow(value - scaling.centres[index], 2);
   });
   for (std::size_t index = 0; index < columns.size(); ++index) {
@@ -85,7 +93,8 @@ FeatureScaling fit_scaling(const Features& features, const Graph& graph) {
     const double squares = column.squares + (nodes - column.count) * std::pow(double{scaling.centres[index]}, 2);
     // A constant column becomes ones. Aggregated, it still tells of the degrees, and it may be the only feature.
     if (squares == 0) scaling.centres[index] = 0;
-    scaling.factors.push_back(inverse_or_zero(squares == 0 ? column.largest : std::sqrt(squares / nodes)));
+    scaling.factors.push_back(
+        inverse_or_zero((squares == 0 ? column.largest : std::sqrt(squares / nodes)) / choices.length));
   }
   return scaling;
 }
@@ -95,7 +104,7 @@ Features scaled(const Features& features, const FeatureScaling& scaling) {
   if (scaling.row_length > 0) {
     Csr result = sparse != nullptr ? *sparse : to_sparse(std::get<Matrix>(features));
     for (int entry = 0; entry < result.entries(); ++entry)
-      result.values[entry] *= scaling.factors[result.indices[entry]];
+      result.values[entry] = raised(result.values[entry], scaling.power) * scaling.factors[result.indices[entry]];
     set_row_lengths(result, scaling.row_length);
     return result;
   }
@@ -103,7 +112,8 @@ Features scaled(const Features& features, const FeatureScaling& scaling) {
   for (int row = 0; row < result.rows; ++row) {
     for (int column = 0; column < result.columns; ++column) {
       float& value = result.row(row)[column];
-      value = static_cast<float>((double{value} - scaling.centres[column]) * scaling.factors[column]);
+      value = static_cast<float>((double{raised(value, scaling.power)} - scaling.centres[column]) *
+                                 scaling.factors[column]);
     }
   }
   return result;

@@ -12,14 +12,24 @@
 
 namespace gda {
 
-// x becomes (x - centre) * factor, and then each row gets the length `row_length`, unless that is zero.
+// How a search may depart from that scaling.
+struct ScalingChoices {
+  float power = 1;
+  float idf = 0;     // sparse columns are weighted by this power of their inverse document frequency
+  float length = 1;  // a factor for all values
+  auto operator<=>(const ScalingChoices&) const = default;
+};
+
+// x becomes (sign(x) * |x|^power - centre) * factor, and then each row gets the length `row_length`, unless that is
+// zero.
 struct FeatureScaling {
   std::vector<float> centres;  // zeros when rows get a length
   std::vector<float> factors;
   float row_length = 0;
+  float power = 1;
 };
 
-FeatureScaling fit_scaling(const Features& features, const Graph& graph);
+FeatureScaling fit_scaling(const Features& features, const Graph& graph, const ScalingChoices& choices = {});
 // The result is sparse if rows get a length, else dense.
 Features scaled(const Features& features, const FeatureScaling& scaling);
 

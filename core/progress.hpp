@@ -19,6 +19,9 @@ class Progress {
   // The work that is left has changed.
   virtual void expect(std::int64_t /*epochs*/) {}
   virtual void advance(int /*epochs*/) {}
+  // A job that can end early with what it has found says so once. From then on it asks, from any thread.
+  virtual void accept_interrupt() {}
+  virtual bool is_interrupted() const { return false; }
 
   EpochCounter counter() {
     return [this](int epochs) { advance(epochs); };

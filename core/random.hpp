@@ -22,7 +22,8 @@ enum class Stream : std::uint32_t {
   kPretrainingSeed,
   kTuningSeeds,
   kRaceSeeds,
-  kFinalSeeds
+  kFinalSeeds,
+  kNeighbourBlocks
 };
 
 class Random {

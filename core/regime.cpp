@@ -7,9 +7,10 @@ ScoreTerms Workshop::validate(Tape& tape) const {
 }
 
 // Only accuracy is served by favouring the commoner classes.
-void Workshop::learn(Tape& tape, Value features, Value sample) const {
-  cross_entropy(tape, network.record(tape, {rules, true, sample}, features).logits, task.train,
-                task.scoring.metric != Metric::kAccuracy);
+Value Workshop::learn(Tape& tape, Value features, Value sample) const {
+  const Value logits = network.record(tape, {rules, true, sample}, features).logits;
+  cross_entropy(tape, logits, task.train, task.scoring.metric != Metric::kAccuracy);
+  return logits;
 }
 
 Course Regime::plan(const Workshop& workshop) const {

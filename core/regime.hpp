@@ -1,4 +1,5 @@
-// What an epoch of training does. The plain regime takes one step on the cross-entropy; FLAG and GAugO are others.
+// What an epoch of training does. The plain regime takes one step on the cross-entropy; consistency training, FLAG
+// and GAugO are others.
 #pragma once
 
 #include <vector>
@@ -12,8 +13,8 @@ struct Workshop {
   Tape new_tape() const { return {population, parameters}; }
   // Records a validation pass and its score.
   ScoreTerms validate(Tape& tape) const;
-  // Records a training pass and its loss.
-  void learn(Tape& tape, Value features, Value sample = {}) const;
+  // Records a training pass and its loss, and returns its logits.
+  Value learn(Tape& tape, Value features, Value sample = {}) const;
 
   Population& population;
   Parameters& parameters;
@@ -26,6 +27,7 @@ struct Workshop {
 struct WarmUp {
   Schedule epoch;
   int Knobs::* epochs = nullptr;
+  float Knobs::* loss_weight = nullptr;  // if present, it is 1 during this phase
 };
 
 struct Course {

@@ -7,6 +7,13 @@
 
 namespace gda {
 
+TrainingSettings shape_of(TrainingSettings settings) {
+  constexpr float kAny = 0.5F;
+  settings.learning_rate = settings.weight_decay = 0;
+  for (float* rate : {&settings.dropout, &settings.feature_mask}) *rate = *rate > 0 ? kAny : 0;
+  return settings;
+}
+
 std::vector<Trial> trials_of(const Rules& rules, std::span<const std::uint64_t> seeds) {
   std::vector<Trial> trials;
   for (const std::uint64_t seed : seeds) trials.push_back({seed, rules});
@@ -24,13 +31,17 @@ ClassifierPopulation::ClassifierPopulation(Device& device, const Task& task, con
 }
 
 MemberState ClassifierPopulation::first_state(const Trial& trial) const {
-  MemberState state = fresh_state(trial.seed, settings_.learning_rate, settings_.weight_decay, settings_.dropout);
+  const TrainingSettings own = trial.settings.value_or(settings_);
+  ensure(shape_of(own) == shape_of(settings_), "a trial's settings differ from its trainer's in their rates alone");
+  MemberState state = fresh_state(trial.seed, own.learning_rate, own.weight_decay, own.dropout);
+  state.feature_dropout = own.feature_dropout();
   state.knobs = trial.knobs;
   return state;
 }
 
 void ClassifierPopulation::for_each_batch(std::span<const Trial> trials,
-                                          const std::function<void(std::span<const Trial>)>& run) {
+                                          const std::function<void(std::span<const Trial>)>& run,
+                                          const std::function<bool()>& stop) {
   const int count = static_cast<int>(trials.size());
   for (int first = 0; first < count; first += population_.capacity()) {
     const int members = std::min(population_.capacity(), count - first);
@@ -44,12 +55,13 @@ void ClassifierPopulation::for_each_batch(std::span<const Trial> trials,
     population_.upload(kState, states, members);
     population_.upload(rules_, rules, members);
     run(trials.subspan(first, members));
+    if (stop && stop()) return;
   }
 }
 
 Trainer::Trainer(Device& device, const Task& task, const GraphView& view, const TrainingSettings& settings, int trials,
                  Regime&& regime)
-    : ClassifierPopulation(device, task, view, settings), nodes_(view.matrix.rows) {
+    : ClassifierPopulation(device, task, view, settings), nodes_(view.matrix.rows), classes_(task.classes) {
   ensure(settings.epochs > 0, "a training has an epoch");
   regime.add_parameters(parameters_);
   parameters_.place_in(population_);
@@ -58,14 +70,15 @@ Trainer::Trainer(Device& device, const Task& task, const GraphView& view, const 
   score_ = course.score;
   losses_ = course.epoch.losses;
   patience_ = course.patience;
-  for (const auto& [epoch, epochs] : course.warm_ups) {
+  for (const auto& [epoch, epochs, loss_weight] : course.warm_ups) {
     warm_ups_.push_back({population_.compile(Kernels{parameters_.reset_adam()} + epoch.setup),
-                         population_.compile(epoch.forward + epoch.backward), epochs});
+                         population_.compile(epoch.forward + epoch.backward), epochs, loss_weight});
   }
 
   Tape inference(population_, parameters_);
-  predictions_ = predict(
-      inference, network_.record(inference, {rules_}, node_features(inference, task.features)).logits, task.scoring);
+  const Value logits = network_.record(inference, {rules_}, node_features(inference, task.features)).logits;
+  predictions_ = predict(inference, logits, task.scoring);
+  logits_ = keep(inference, logits);
   const Schedule labelling = inference.compile();
 
   // The last epoch's weights are validated by one more forward pass, which is all that a kept last epoch needs.
@@ -91,7 +104,7 @@ void Trainer::warm_up(std::span<const Trial> batch) {
     for (int member = 0; member < members; ++member) {
       states[member] = first_state(batch[member]);
       states[member].seed.high += phase + 1;
-      states[member].knobs.link_weight = 1;  // it weighs one loss against another, and a phase has only one
+      if (const auto weight = warm_ups_[phase].loss_weight) states[member].knobs.*weight = 1;
       states[member].last_step = batch[member].knobs.*warm_ups_[phase].epochs;
     }
     population_.upload(kState, states, members);
@@ -102,28 +115,43 @@ void Trainer::warm_up(std::span<const Trial> batch) {
   population_.upload(kState, states, members);
 }
 
-// A member that is out of patience runs on while others are not, but no later epoch of it counts.
-void Trainer::run_main_epochs(int members, const EpochCounter& count) {
+// A member that has fallen or is out of patience runs on while others have not, but no later epoch of it counts.
+std::vector<std::optional<double>> Trainer::run_main_epochs(std::span<const Trial> batch, const EpochCounter& count) {
+  const auto members = static_cast<int>(batch.size());
   int done = 0;
-  for (int until = std::min(patience_, settings_.epochs); done < until;) {
-    run_epochs(population_, epoch_, until - done, members, count);
-    done = until;
+  const auto run_until = [&](int epoch) {
+    run_epochs(population_, epoch_, epoch - std::exchange(done, epoch), members, count);
+  };
+  std::vector<std::optional<double>> fallen(members);
+  // The first epoch scores untrained weights.
+  if (hurdle_epoch() > 1 && !settings_.keeps_last_epoch() && std::ranges::any_of(batch, &Trial::hurdle)) {
+    run_until(hurdle_epoch());
+    const auto states = population_.download(kState, 1, members);
+    for (int member = 0; member < members; ++member) {
+      const double score = states[member].best_score / score_.divisor;
+      if (score < batch[member].hurdle) fallen[member] = score;
+    }
+    if (std::ranges::all_of(fallen, &std::optional<double>::has_value)) return fallen;
+  }
+  for (int until = std::min(std::max(patience_, done + 1), settings_.epochs); done < until;) {
+    run_until(until);
     if (done == settings_.epochs) break;
     const int latest_best =
         std::ranges::max(population_.download(kState, 1, members), {}, &MemberState::best_step).best_step;
     until = std::min(latest_best + patience_, settings_.epochs);
   }
   if (count && done < settings_.epochs) count((settings_.epochs - done) * members);
+  return fallen;
 }
 
 void Trainer::train(std::span<const Trial> trials, const std::function<void(Outcome)>& receive,
-                    const EpochCounter& count) {
-  for_each_batch(trials, [&](std::span<const Trial> batch) {
+                    const EpochCounter& count, const std::function<bool()>& stop) {
+  const auto train_batch = [&](std::span<const Trial> batch) {
     const auto members = static_cast<int>(batch.size());
     population_.run({{initialise_}}, members);
     if (!warm_ups_.empty()) warm_up(batch);
     population_.run({{begin_}}, members);
-    run_main_epochs(members, count);
+    const auto fallen = run_main_epochs(batch, count);
     population_.run({{end_}}, members);
 
     const auto states = population_.download(kState, 1, members);
@@ -136,17 +164,22 @@ void Trainer::train(std::span<const Trial> trials, const std::function<void(Outc
     for (int member = 0; member < members; ++member) {
       const auto first = place(member, nodes_);
       const auto last = first + nodes_;
-      receive({static_cast<double>(states[member].best_score) / score_.divisor,
-               states[member].best_step - 1,
-               losses[member],
-               {classes.begin() + first, classes.begin() + last},
-               {confidences.begin() + first, confidences.begin() + last},
-               {margins.begin() + place(member, ranked), margins.begin() + place(member + 1, ranked)},
-               [&] {
-                 return parameters_.unflatten(population_.download(best_weights_, parameters_.floats(), 1, member));
-               }});
+      receive(
+          {fallen[member].value_or(static_cast<double>(states[member].best_score) / score_.divisor),
+           states[member].best_step - 1,
+           losses[member],
+           {classes.begin() + first, classes.begin() + last},
+           {confidences.begin() + first, confidences.begin() + last},
+           {margins.begin() + place(member, ranked), margins.begin() + place(member + 1, ranked)},
+           [&] { return parameters_.unflatten(population_.download(best_weights_, parameters_.floats(), 1, member)); },
+           [&] {
+             return unpadded(population_.download(logits_, place(nodes_, padded(classes_)), 1, member), nodes_,
+                             classes_);
+           },
+           fallen[member] ? hurdle_epoch() : settings_.epochs});
     }
-  });
+  };
+  for_each_batch(trials, train_batch, stop);
 }
 
 FineTuner::FineTuner(Device& device, const Task& task, const GraphView& view, const TrainingSettings& settings,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -14,7 +15,13 @@ struct Trial {
   std::uint64_t seed = 0;
   Rules rules{GroupRule{}};  // one for each of the view's groups
   Knobs knobs;
+  // Its own rates, in place of the trainer's. The two must be of one `shape_of`.
+  std::optional<TrainingSettings> settings;
+  double hurdle = 0;  // it stops if its best validation score is below this after a third of its epochs
 };
+
+// What is left when the rates are set aside: settings of one shape compile to the same programs.
+TrainingSettings shape_of(TrainingSettings settings);
 
 // The same rules under each seed.
 std::vector<Trial> trials_of(const Rules& rules, std::span<const std::uint64_t> seeds);
@@ -24,7 +31,8 @@ class ClassifierPopulation {
  protected:
   ClassifierPopulation(Device& device, const Task& task, const GraphView& view, const TrainingSettings& settings);
   // Hands the trials their states and rules, as many as fit at a time, and calls `run` for each such batch.
-  void for_each_batch(std::span<const Trial> trials, const std::function<void(std::span<const Trial>)>& run);
+  void for_each_batch(std::span<const Trial> trials, const std::function<void(std::span<const Trial>)>& run,
+                      const std::function<bool()>& stop = {});
   MemberState first_state(const Trial& trial) const;
   Workshop workshop(const Task& task) { return {population_, parameters_, task, network_, rules_}; }
 
@@ -49,7 +57,9 @@ struct Outcome {
   std::vector<int> classes;
   std::vector<float> confidences;
   std::vector<float> margins;        // see Predictions
-  std::function<Weights()> weights;  // can be called only while the outcome is being received
+  std::function<Weights()> weights;  // these two can be called only while the outcome is being received
+  std::function<Matrix()> logits;
+  int epochs = 0;  // that count. If they are too few it fell at its hurdle, and only `val` has a meaning.
 };
 
 // Trains from scratch, validating after each epoch.
@@ -59,24 +69,29 @@ class Trainer : ClassifierPopulation {
   Trainer(Device& device, const Task& task, const GraphView& view, const TrainingSettings& settings, int trials,
           Regime&& regime = Regime());
 
-  // Outcomes arrive in the order of the trials.
-  void train(std::span<const Trial> trials, const std::function<void(Outcome)>& receive,
-             const EpochCounter& count = {});
+  // Outcomes arrive in the order of the trials. Once `stop` is true, no further batch begins.
+  void train(std::span<const Trial> trials, const std::function<void(Outcome)>& receive, const EpochCounter& count = {},
+             const std::function<bool()>& stop = {});
 
  private:
   struct Phase {
     Program* begin = nullptr;
     Program* epoch = nullptr;
     int Knobs::* epochs = nullptr;
+    float Knobs::* loss_weight = nullptr;
   };
 
   void warm_up(std::span<const Trial> batch);
-  void run_main_epochs(int members, const EpochCounter& count);
+  // Returns the score of each trial that fell at its hurdle.
+  std::vector<std::optional<double>> run_main_epochs(std::span<const Trial> batch, const EpochCounter& count);
+  int hurdle_epoch() const { return settings_.epochs / 3; }
 
   int nodes_;
+  int classes_;
   int patience_ = 0;
   Output best_weights_;
   Predictions predictions_;
+  Output logits_;
   std::vector<Phase> warm_ups_;
   Program* initialise_ = nullptr;
 };

@@ -79,7 +79,12 @@ GDA_LANES void weigh_sources(const Attend& kernel, const Member& member, const L
 GDA_LANES void weigh_targets(const Attend& kernel, const Member& member, const LiveRow& live) {
   const Floats own = load(kernel.scores.of(member) + place(live.row, kScoreColumns, kAsSource));
   Floats sloped_total = 0.0F;
+  constexpr int kAhead = 6;  // a weight takes too many operations for the processor to look this far itself
   for (int entry = 0; entry < live.count; ++entry) {
+    const float* later =
+        kernel.records.of(member) + place(live.columns[std::min(entry + kAhead, live.count - 1)], kRecordColumns);
+    for (const int column : {kOwnScore, kLargestScore, kInverseTotal, kMeanGradient})
+      __builtin_prefetch(later + column);
     const float* record = kernel.records.of(member) + place(live.columns[entry], kRecordColumns);
     const AttentionWeights weights = weigh_entry(kernel, member, live, entry, own + load(record + kOwnScore),
                                                  load(record + kLargestScore), load(record + kInverseTotal));

@@ -8,9 +8,11 @@
 #include <tbb/info.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+#include <tbb/task_group.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 
 #include "core/stopwatch.hpp"
 #include "cpu/kernels.hpp"
@@ -105,17 +107,28 @@ class Cpu final : public Device {
   }
 
   void run(std::span<const Replay> replays, Members members) override {
-    arena_.execute([&] {
-      tbb::parallel_for(0, members.count, [&](int member) {
-        // Isolated, so that a thread waiting for help does not start another member and overwrite its own buffers.
-        tbb::this_task_arena::isolate([&] {
-          run_member(replays, {members.base + member * members.stride, members.count < threads_}, members.count == 1);
-        });
+    // Isolated, so that a thread that waits for help starts no other member, which would overwrite its buffers, and
+    // no other job, which would hold this one up.
+    const auto run_one = [&](int member) {
+      tbb::this_task_arena::isolate([&] {
+        run_member(replays, {members.base + member * members.stride, members.count < threads_}, members.count == 1);
       });
-    });
+    };
+    arena_.execute([&] { tbb::this_task_arena::isolate([&] { tbb::parallel_for(0, members.count, run_one); }); });
   }
 
   void wait() override {}
+
+  void for_each_job(int count, std::size_t job_bytes, const std::function<void(int)>& job) override {
+    const auto at_once = static_cast<int>(std::clamp<std::size_t>(memory_bytes() / 2 / job_bytes, 1, threads_));
+    std::atomic<int> next = 0;
+    arena_.execute([&] {
+      tbb::parallel_for(0, at_once, [&](int) {
+        // A job that throws cancels the group.
+        for (int index = next++; index < count && !tbb::is_current_task_group_canceling(); index = next++) job(index);
+      });
+    });
+  }
 
   std::vector<ScoredPair> top_pairs(const Matrix& embeddings, const Csr& excluded, int count) override {
     return arena_.execute([&] { return cpu::top_pairs(embeddings, excluded, count); });

@@ -26,7 +26,7 @@ struct SearchSettings {
   bool between_communities = true;
   std::uint64_t seed = 0;
   SearcherKind searcher = SearcherKind::kPpo;
-  std::vector<Operation> operations{kOperations.begin(), kOperations.end()};
+  std::vector<Operation> operations = paper_operations();
   int fine_tunes = kFewestFineTunes;
 };
 

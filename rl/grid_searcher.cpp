@@ -153,4 +153,11 @@ std::unique_ptr<GridSearcher> tpe_searcher(std::vector<int> sizes, Random random
   return std::make_unique<Tpe>(std::move(sizes), random);
 }
 
+std::unique_ptr<GridSearcher> grid_searcher(SearcherKind kind, std::vector<int> sizes, Random random) {
+  const auto make = kind == SearcherKind::kTpe  ? tpe_searcher
+                    : kind == SearcherKind::kEs ? evolution_searcher
+                                                : random_searcher;
+  return make(std::move(sizes), random);
+}
+
 }  // namespace gda

@@ -1,7 +1,6 @@
 #include "rl/policy_searcher.hpp"
 
 #include "augment/ranked_graph.hpp"
-#include "rl/grid_searcher.hpp"
 
 namespace gda {
 namespace {
@@ -43,8 +42,7 @@ class WholePolicySearcher final : public PolicySearcher {
         count_(std::move(count)),
         policy_(space.start()),
         magnitudes_(space.magnitudes(policy_)),
-        grid_((kind == SearcherKind::kTpe ? tpe_searcher : random_searcher)(
-            std::vector(magnitudes_.size(), kMagnitudes), Random(seed, Stream::kAgent))) {}
+        grid_(grid_searcher(kind, std::vector(magnitudes_.size(), kMagnitudes), Random(seed, Stream::kAgent))) {}
 
   Rollout explore() override {
     Rollout rollout;

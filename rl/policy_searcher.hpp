@@ -1,17 +1,13 @@
 // The searchers of policies, behind one interface. A round of any of them makes the same number of fine-tunes.
 #pragma once
 
-#include <array>
 #include <memory>
 #include <optional>
-#include <string_view>
 
 #include "rl/augmentation_environment.hpp"
+#include "rl/grid_searcher.hpp"
 
 namespace gda {
-
-enum class SearcherKind { kPpo, kRandom, kTpe };
-inline constexpr std::array<std::string_view, 3> kSearcherNames{"ppo", "random", "tpe"};
 
 // The magnitudes of a whole policy, and the validation score after fine-tuning with it.
 struct EpisodeRecord {

@@ -36,9 +36,9 @@ std::vector<int*> PolicySpace::magnitudes(Policy& policy, int step) const {
   std::vector<int*> places;
   for (const Operation& operation : operations_) {
     if (step < policy.communities.count)
-      places.push_back(&(policy.magnitudes[step].*operation.magnitude));
+      places.push_back(&policy.magnitudes[step][operation.name]);
     else
-      places.push_back(operation.applies_between ? &(policy.between.*operation.magnitude) : nullptr);
+      places.push_back(operation.applies_between ? &policy.between[operation.name] : nullptr);
   }
   return places;
 }

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "augment/policy.hpp"
+#include "augment/operations/operation.hpp"
 
 namespace gda {
 

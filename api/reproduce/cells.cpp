@@ -93,12 +93,12 @@ Json run_cell(Device& device, const Dataset& dataset, const Json& options, Progr
       .partitioner = reader.take_enum<Partitioner>("partitioner", kPartitionerNames).value_or(Partitioner::kLouvain),
       .communities = reader.take<int>("communities"),
       .budget = reader.take<double>("budget"),
-      .searcher = reader.take_enum<SearcherKind>("searcher", kSearcherNames).value_or(SearcherKind::kPpo)};
+      .searcher = reader.take_enum<SearcherKind>("searcher", kSearcherNames)};
   for (const std::string& name :
        reader.take<std::vector<std::string>>("operations").value_or(std::vector<std::string>()))
-    chosen.operations.push_back(OptionReader::named(kOperations, name, &Operation::name));
+    chosen.operations.push_back(OptionReader::named(operations(), name, &Operation::name));
   reader.finish();
-  return Json::parse(report_json(dataset, search(device, dataset, chosen, progress)));
+  return Json::parse(report_json(dataset, search_as_paper(device, dataset, chosen, progress)));
 }
 
 Json scores_of(const Json& result) { return result.contains("augmented") ? result.at("augmented") : result; }

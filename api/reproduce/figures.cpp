@@ -5,7 +5,7 @@
 #include "api/reproduce/cells.hpp"
 #include "api/reproduce/render.hpp"
 #include "api/reproduce/svg.hpp"
-#include "augment/policy.hpp"
+#include "augment/operations/operation.hpp"
 
 namespace gda {
 namespace {
@@ -47,8 +47,9 @@ std::vector<Chart> profile_charts(const Exhibit& exhibit) {
 // The second finalist is PPO's likeliest policy.
 std::vector<Chart> policy_charts(const Exhibit& exhibit) {
   Chart chart{"Magnitude, %"};
-  for (std::size_t index = 0; index < kOperations.size(); ++index)
-    add_by_community(chart, kOperations[index].name, list_at(exhibit, "/finalists/1/communities"), index);
+  for (std::size_t index = 0; index < paper_operations().size(); ++index)
+    add_by_community(chart, std::string(paper_operations()[index].name), list_at(exhibit, "/finalists/1/communities"),
+                     index);
   return {chart};
 }
 

@@ -57,9 +57,12 @@ bool passes(const Json& cell_options, const ReproduceOptions& options) {
   });
 }
 
+// Cells that another process has finished meanwhile are taken up too.
 Reproduction write_exhibits(std::vector<Exhibit>& exhibits, const CellStore& store,
                             const std::filesystem::path& folder) {
-  for_each_cell(exhibits, [&](Cell& cell, const std::string&) { cell.result = store.find(cell.options); });
+  for_each_cell(exhibits, [&](Cell& cell, const std::string&) {
+    if (cell.result.is_null()) cell.result = store.find(cell.options);
+  });
   std::vector<std::string> sections;
   Json tables = Json::array();
   Files files;

@@ -60,9 +60,11 @@ Course GaugO::plan(const Workshop& workshop) const {
   const ScoreTerms score = workshop.validate(both);
   const Value sample = sample_graph(both, embed(both), graph_);
   workshop.learn(both, node_features(both, workshop.task.features), sample);
+  // The link weight weighs one loss against another, and a warm-up has only one.
   return {both.compile(),
           score,
-          {{predictor.compile(), &Knobs::predictor_epochs}, {classifier.compile(), &Knobs::classifier_epochs}},
+          {{predictor.compile(), &Knobs::predictor_epochs, &Knobs::link_weight},
+           {classifier.compile(), &Knobs::classifier_epochs}},
           kPatience};
 }
 

@@ -13,9 +13,7 @@ class UniformPolicy final : public Baseline {
   UniformPolicy(const Problem& problem, std::vector<Operation> operations)
       : problem_(problem), operations_(std::move(operations)), none_(Policy::uniform(problem.graph.node_count())) {
     none_.edge_seed = problem.seed;
-    view_ = operations_[0].edits_edges ? scored_view(problem.device, problem.graph, problem.task.features, none_)
-                                       : ranked_view(problem.device, problem.graph, none_.communities, nullptr);
-    narrow_to(view_, operations_);
+    view_ = ranked_view_for(operations_, problem.device, problem.graph, problem.task.features, none_);
   }
 
   std::optional<Policy> policy(const std::vector<double>& values) const override { return policy_of(values); }
@@ -40,7 +38,7 @@ class UniformPolicy final : public Baseline {
   Policy policy_of(const std::vector<double>& values) const {
     Policy policy = none_;
     for (std::size_t dial = 0; dial < values.size(); ++dial)
-      policy.magnitudes[0].*operations_[dial].magnitude = static_cast<int>(std::lround(values[dial] * kMagnitudes));
+      policy.magnitudes[0][operations_[dial].name] = static_cast<int>(std::lround(values[dial] * kMagnitudes));
     return policy;
   }
 
@@ -50,20 +48,19 @@ class UniformPolicy final : public Baseline {
   GraphView view_;
 };
 
-template <int Magnitudes::*... kOwn>
+template <auto... kOwn>
 std::unique_ptr<Baseline> make(const Problem& problem) {
-  return std::make_unique<UniformPolicy>(problem,
-                                         std::vector{*std::ranges::find(kOperations, kOwn, &Operation::magnitude)...});
+  return std::make_unique<UniformPolicy>(problem, std::vector{kOwn()...});
 }
 
 Dial share(std::string_view name) { return even_dial(name, 0, 0.99, 0.01, 0.01); }
 
 }  // namespace
 
-Method dropedge_method() { return {"dropedge", {share("rate")}, 16, 2, false, make<&Magnitudes::drop_edge>}; }
-Method attrmask_method() { return {"attrmask", {share("rate")}, 16, 2, true, make<&Magnitudes::attr_mask>}; }
+Method dropedge_method() { return {"dropedge", {share("rate")}, 16, 2, false, make<drop_edge_operation>}; }
+Method attrmask_method() { return {"attrmask", {share("rate")}, 16, 2, true, make<attr_mask_operation>}; }
 Method gaugm_method() {
-  return {"gaugm", {share("add"), share("remove")}, 32, 2, true, make<&Magnitudes::add, &Magnitudes::remove>};
+  return {"gaugm", {share("add"), share("remove")}, 32, 2, true, make<add_operation, remove_operation>};
 }
 
 }  // namespace gda

@@ -15,6 +15,7 @@ struct Epilogue {
   Activation activation = Activation::kNone;
   const int* dropout_nodes = nullptr;  // each row's node; null for no dropout
   std::uint32_t dropout_stream = 0;
+  bool of_features = false;  // which have a rate of their own
 };
 
 struct Activate : PerChunk {
@@ -41,7 +42,7 @@ struct AddRows : PerChunk {
   Output output;
 };
 
-// Dropout on the values of a sparse matrix. Each has the counter that it would have in the dense one.
+// Dropout on the values of sparse features. Each has the counter that it would have in the dense one.
 struct DropEntries : PerChunk {
   const float* values = nullptr;
   const std::uint32_t* counters = nullptr;

@@ -45,7 +45,7 @@ GDA_LANES AttentionWeights attention_weights(const Attend& kernel, const Member&
   const Floats slope = if_less(0.0F, score, 1.0F, kLeakySlope);
   Floats kept = plain;
   if (kernel.row_nodes != nullptr)
-    kept = dropped_out(member, draw_each(member.state.step_key, kernel.dropout_stream, counters), plain);
+    kept = dropped_out(member.state.dropout, draw_each(member.state.step_key, kernel.dropout_stream, counters), plain);
   return {plain, plain * slope, kept, kept * slope};
 }
 

@@ -10,6 +10,7 @@
 #include "core/kernels/attention.hpp"
 #include "core/kernels/buffers.hpp"
 #include "core/kernels/classify.hpp"
+#include "core/kernels/consistency.hpp"
 #include "core/kernels/gemm.hpp"
 #include "core/kernels/links.hpp"
 #include "core/kernels/metrics.hpp"
@@ -25,7 +26,7 @@ namespace gda {
 // The kernels that need no schedule of their own.
 using MapKernel =
     std::variant<Tick, FillUniform, Copy, Accumulate, SumRows, Activate, ActivateBackward, Adam, ClipGradients,
-                 CrossEntropy, Classify, TrackBest, SampleGaussian, SampleGaussianBackward, PairLogits,
+                 CrossEntropy, Consistency, Classify, TrackBest, SampleGaussian, SampleGaussianBackward, PairLogits,
                  PositiveLinkLoss, NegativeLinkLoss, PpoPolicyLoss, PpoValueLoss, AddRows, DropEntries, CountClasses,
                  F1Terms, Margins, RankTerms, HeadScores, TargetGradients, ScoreGradients, HeadScoresBackward, Mix,
                  MixCoefficientGradient, MixSliceGradient, DrawPerturbation, AddSparse, AscendBySign, SamplePairs,

@@ -38,6 +38,7 @@ GDA_LANES Floats lane_dots(const float* left, const float* right, int width) {
 #include "core/kernels/adam-inl.h"
 #include "core/kernels/spmm-inl.h"
 #include "core/kernels/classify-inl.h"
+#include "core/kernels/consistency-inl.h"
 #include "core/kernels/links-inl.h"
 #include "core/kernels/ppo_loss-inl.h"
 #include "core/kernels/metrics-inl.h"

@@ -30,7 +30,7 @@ struct RandomKey {
   std::uint32_t high = 0;
 };
 
-// What the trials of FLAG and GAugO may differ in.
+// What the trials of a Regime may differ in.
 struct Knobs {
   float perturbation = 0;
   float blend = 0;
@@ -46,6 +46,7 @@ struct MemberState {
   float learning_rate = 0;
   float weight_decay = 0;
   float dropout = 0;
+  float feature_dropout = 0;
   float adam_epsilon = 1e-8F;
   Knobs knobs;
   int last_step = INT32_MAX;  // later ones leave the weights as they are

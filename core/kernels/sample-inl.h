@@ -106,21 +106,34 @@ GDA_LANES void apply(const SamplePairs& kernel, const Member& member, int index)
   store(block.row < block.column ? upright : upright + mirrored, words + block.upright());
 }
 
+// A line is one long chain of dependent operations, so several take each stage together.
 GDA_LANES void apply(const SamplePairsBackward& kernel, const Member& member, int index) {
   // PyTorch clamps chances and draws to this far from 0 and 1, and a clamped chance has no gradient.
   constexpr float kLeast = 0x1p-23F;
+  constexpr int kTogether = 8;
   PairBlock block(kernel, member, index);
   const float sharpness = 1 / member.state.knobs.temperature;
-  for (int line = kChunk - 1; line >= 0; --line) {
-    const Floats unclamped = block.chances(line);
-    const Floats chance = min(max(unclamped, kLeast), 1 - kLeast);
-    const Floats noise = max(block.draws(line), kLeast);
-    const Floats per_variance = 1.0F / (chance * (1.0F - chance) * noise);
-    const Floats logit = log(chance * chance * (1.0F - noise) * per_variance) * sharpness;
-    const Floats small = exp(max(min(logit, 0.0F - logit), kExpUnderflows));
-    const Floats slope = small / ((small + 1.0F) * (small + 1.0F)) * per_variance * noise;
-    float* gradient = kernel.gradients.of(member) + block.in_tile(line);
-    store(if_equal(chance, unclamped, load(gradient) * slope * (sharpness * member.state.knobs.blend), 0.0F), gradient);
+  for (int last = kChunk - 1; last >= 0; last -= kTogether) {
+    Floats values[kTogether];
+    Floats factors[kTogether];
+    GDA_UNROLL
+    for (int at = 0; at < kTogether; ++at) {
+      const Floats unclamped = block.chances(last - at);
+      const Floats chance = min(max(unclamped, kLeast), 1 - kLeast);
+      const Floats noise = max(block.draws(last - at), kLeast);
+      const Floats per_variance = 1.0F / (chance * (1.0F - chance) * noise);
+      values[at] = chance * chance * (1.0F - noise) * per_variance;
+      factors[at] = if_equal(chance, unclamped, per_variance * noise * (sharpness * member.state.knobs.blend), 0.0F);
+    }
+    GDA_UNROLL
+    for (Floats& odds : values) odds = log(odds) * sharpness;
+    GDA_UNROLL
+    for (Floats& logit : values) logit = exp(max(min(logit, 0.0F - logit), kExpUnderflows));
+    GDA_UNROLL
+    for (int at = 0; at < kTogether; ++at) {
+      float* gradient = kernel.gradients.of(member) + block.in_tile(last - at);
+      store(load(gradient) * factors[at] * values[at] / ((values[at] + 1.0F) * (values[at] + 1.0F)), gradient);
+    }
   }
 }
 

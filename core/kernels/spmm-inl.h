@@ -31,8 +31,9 @@ GDA_LANES void finish_degree(const DegreeScales& kernel, const Member& member, i
   const int node = kernel.nodes[row];
   const auto degree = static_cast<float>(live_entries);
   const float scale = live_entries == 0 ? 0 : 1 / (kernel.mean ? degree : ::sqrtf(degree));
-  const float mask = kernel.liveness.random ? kernel.liveness.rules.of(member)[kernel.node_groups[row]].node_mask : 0;
+  const GroupRule rule =
+      kernel.liveness.random ? kernel.liveness.rules.of(member)[kernel.node_groups[row]] : GroupRule{};
+  const bool stays = draw(member.state.step_key, kNodeStream, node) >= rule.node_mask;
   kernel.scales.of(member)[node] = scale;
-  kernel.masked_scales.of(member)[node] =
-      (kernel.mean ? 1 : scale) * static_cast<float>(draw(member.state.step_key, kNodeStream, node) >= mask);
+  kernel.masked_scales.of(member)[node] = (kernel.mean ? 1 : scale) * rule.node_scale * static_cast<float>(stays);
 }

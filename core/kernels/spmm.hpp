@@ -35,10 +35,12 @@ struct alignas(8) EdgeTag {
 };
 
 // What one member does to one group of edges and nodes.
-struct alignas(16) GroupRule {
+struct alignas(8) GroupRule {
   std::uint32_t min_rank = 0;  // edges ranked lower are not in the graph
   float edge_drop = 0;         // the chance that an edge sits out a step
   float node_mask = 0;         // the chance that a node's features are zero for a step
+  float node_scale = 1;        // of those that are not
+  float consistency = 0;       // a node's weight in that loss
 };
 
 struct Liveness {
@@ -66,8 +68,8 @@ struct Spmm {
   AdamTarget adam;  // in place of `output`
 };
 
-// For each row's node: scales = 1 / sqrt(live entries), and masked_scales the same but zero if the node is masked.
-// For a `mean` they are 1 / live entries, and 1 or 0.
+// For each row's node: scales = 1 / sqrt(live entries), and masked_scales the same times the node's scale, or zero if
+// it is masked. For a `mean` they are 1 / live entries, and the node's scale or zero.
 struct DegreeScales {
   SparseRows matrix;  // needs no columns
   Liveness liveness;

@@ -31,9 +31,8 @@ Network make_network(const TrainingSettings& settings, const Task& task, const G
                                 is_last ? task.classes : settings.hidden, is_last});
   }
   constexpr std::array kBuilders{gcn_layers, sage_layers, sage_mean_layers, gat_layers, rgcn_layers};
-  const bool drops = settings.dropout > 0;
-  return {kBuilders[static_cast<int>(settings.backbone)](blueprint), drops,
-          drops && settings.backbone == Backbone::kGat};
+  return {kBuilders[static_cast<int>(settings.backbone)](blueprint), settings.dropout > 0,
+          settings.feature_dropout() > 0};
 }
 
 }  // namespace gda

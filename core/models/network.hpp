@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <functional>
 #include <string_view>
 
@@ -32,11 +33,14 @@ struct TrainingSettings {
   float learning_rate = 0.01F;
   float weight_decay = 5e-4F;
   float dropout = 0.5F;
+  float feature_mask = 0;  // dropout on the features, beyond the backbone's own
 
   // As AutoGDA's sources train it.
   static TrainingSettings of(Backbone backbone);
   // R-GCN's data sets have too few validation nodes to choose an epoch by.
   bool keeps_last_epoch() const { return backbone == Backbone::kRgcn; }
+  float feature_dropout() const { return std::lerp(backbone == Backbone::kGat ? dropout : 0, 1.0F, feature_mask); }
+  bool operator==(const TrainingSettings&) const = default;
 };
 
 struct Layers {

@@ -131,7 +131,7 @@ Value graph_convolution(Tape& tape, const GraphView& view, const Pass& pass, Val
   if (pass.sample) return aggregate_sampled(tape, view, pass.sample, project(tape, input, weights), finish);
   const Features* features = features_of(tape, input);
   // Masking a row of features masks the same row of their projection, so one projection serves every pass.
-  const bool masks_input = features != nullptr;
+  const bool masks_input = stands_for_features(tape, input);
   if (aggregates_first(view, features, weights))
     return project(tape, record_aggregation(tape, view, pass, input, masks_input, {}), weights, finish);
   return record_aggregation(tape, view, pass, project(tape, input, weights), masks_input, finish);

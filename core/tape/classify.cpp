@@ -99,6 +99,26 @@ void cross_entropy(Tape& tape, Value logits, const LabelledNodes& targets, bool 
   });
 }
 
+void consistency_loss(Tape& tape, Value logits, Buffer<const GroupRule> rules, const std::vector<std::uint16_t>& groups,
+                      float kept, int ramp_steps) {
+  const int classes = tape.spec(logits).columns;
+  const auto counted = std::ssize(groups) - std::ranges::count(groups, kAlwaysLive);
+  Sink::record_for_all(tape, Sink::Kind::kLoss, logits, [=](Lowering& lowering, Value self, Value input) {
+    const int rows = lowering.gradient_grid(self).rows;
+    lowering.emit(Consistency{{rows},
+                              lowering.value(input),
+                              classes,
+                              rules,
+                              lowering.population().share(groups),
+                              1 / std::max(static_cast<float>(counted), 1.0F),
+                              kept,
+                              ramp_steps,
+                              lowering.population().reserve<float>(place(rows, padded(classes))),
+                              lowering.loss_terms(rows),
+                              lowering.gradient_for(input)});
+  });
+}
+
 ScoreTerms score(Tape& tape, Value logits, const LabelledNodes& targets, const Scoring& scoring) {
   const std::vector<int> sizes = class_sizes(targets, tape.spec(logits).columns);
   ensure(can_score(scoring, targets, static_cast<int>(sizes.size())) && (!scoring.ranks() || sizes.size() == 2),

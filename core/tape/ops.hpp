@@ -51,7 +51,7 @@ Value project_by_relation(Tape& tape, const Senders& senders, Value input, const
                           const Parameter& coefficients = {});
 // See core/kernels/sample.hpp. The embeddings are not negative, and another loss depends on them too.
 Value sample_graph(Tape& tape, Value embeddings, const Graph& graph);
-// At the member's rate.
+// At the member's rate, or for the node features at its rate for those.
 Value dropout(Tape& tape, Value input);
 // See SampleGaussian. It adds the divergence to the loss.
 Value sample_gaussian(Tape& tape, Value moments, float kl_weight);
@@ -60,6 +60,9 @@ Value sample_gaussian(Tape& tape, Value moments, float kl_weight);
 
 // The mean over the given nodes, or if `balanced` the mean of the classes' means.
 void cross_entropy(Tape& tape, Value logits, const LabelledNodes& targets, bool balanced = false);
+// See core/kernels/consistency.hpp. The mean over the nodes whose group is not kAlwaysLive.
+void consistency_loss(Tape& tape, Value logits, Buffer<const GroupRule> rules, const std::vector<std::uint16_t>& groups,
+                      float kept, int ramp_steps);
 // Half the mean binary cross-entropy of a symmetric pattern's entries, plus half that of random pairs.
 void link_loss(Tape& tape, Value embeddings, const Csr& links);
 void ppo_policy_loss(Tape& tape, Value logits, ActionSpace space, Buffer<const int> actions,

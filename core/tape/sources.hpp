@@ -11,4 +11,7 @@ const Features* features_of(const Tape& tape, Value value);
 Value drop_sparse_features(Tape& tape, Value features);
 std::optional<std::uint32_t> feature_dropout_of(const Tape& tape, Value features);
 
+// Whether it is the node features, before or after dropout.
+bool stands_for_features(const Tape& tape, Value value);
+
 }  // namespace gda

@@ -1,3 +1,3 @@
 gda_add_test(augment
-  SOURCES feature_scaling_test.cpp ranked_graph_test.cpp vgae_test.cpp
+  SOURCES feature_scaling_test.cpp operations_test.cpp ranked_graph_test.cpp vgae_test.cpp
   LIBRARIES gda_augment gda_cpu gda_datasets)

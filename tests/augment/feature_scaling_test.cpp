@@ -64,5 +64,21 @@ TEST_CASE("sparse rows get a twelfth of the mean degree as their length, and emp
     CHECK(norm(result.row(row)) == doctest::Approx(norm(features.row(row)) > 0 ? length : 0));
 }
 
+TEST_CASE("a search's choices make tf-idf rows of sparse features, and tame the tail of dense ones") {
+  const Graph graph(4, {});
+  Matrix counts = Matrix::zeros(4, 8);
+  counts.row(0)[0] = 7;
+  counts.row(0)[1] = counts.row(1)[1] = counts.row(2)[1] = 2;
+  const Matrix rows =
+      to_dense(std::get<Csr>(scaled(counts, fit_scaling(counts, graph, {.power = 0, .idf = 1, .length = 2}))));
+  CHECK(rows.row(0)[0] / rows.row(0)[1] == doctest::Approx(std::log(5) / std::log(1 + 4.0 / 3)));
+  CHECK(std::hypot(rows.row(0)[0], rows.row(0)[1]) == doctest::Approx(1));
+
+  const Matrix column{4, 1, {-9, -1, 1, 9}};
+  const auto roots = std::get<Matrix>(scaled(column, fit_scaling(column, graph, {.power = 0.5F, .length = 2})));
+  CHECK(roots.values[0] == doctest::Approx(-6 / std::sqrt(5)));
+  CHECK(roots.values[2] == doctest::Approx(2 / std::sqrt(5)));
+}
+
 }  // namespace
 }  // namespace gda

@@ -33,9 +33,9 @@ EdgeEdits expected_edits(const Graph& graph, const Matrix& embeddings, const Pol
     }
     std::ranges::sort(present, std::less(), logit);
     std::ranges::sort(absent, std::greater(), logit);
-    const Magnitudes own = community < kCommunities ? policy.magnitudes[community] : policy.between;
-    std::copy_n(present.begin(), present.size() * own.remove / 100, std::back_inserter(edits.removed));
-    std::copy_n(absent.begin(), std::min(absent.size(), present.size() * own.add / 100),
+    const Magnitudes& own = policy.of(community);
+    std::copy_n(present.begin(), present.size() * own["remove"] / 100, std::back_inserter(edits.removed));
+    std::copy_n(absent.begin(), std::min(absent.size(), present.size() * own["add"] / 100),
                 std::back_inserter(edits.added));
   }
   std::ranges::sort(edits.added);
@@ -57,8 +57,9 @@ TEST_CASE("a policy adds each community's likeliest pairs and removes its least 
     CAPTURE(round);
     const auto magnitude = [&] { return round == 0 ? 0 : round == 1 ? kMagnitudes - 1 : random.below(kMagnitudes); };
     Policy policy = Policy::none(communities);
-    for (Magnitudes& own : policy.magnitudes) own = {magnitude(), magnitude(), magnitude(), magnitude()};
-    policy.between = {.drop_edge = magnitude(), .remove = magnitude()};
+    for (Magnitudes& own : policy.magnitudes)
+      own = {{"drop_edge", magnitude()}, {"attr_mask", magnitude()}, {"add", magnitude()}, {"remove", magnitude()}};
+    policy.between = {{"drop_edge", magnitude()}, {"remove", magnitude()}};
     const EdgeEdits found = edits_between(graph, specialised(view, rules_for(policy)));
     const EdgeEdits expected = expected_edits(graph, embeddings, policy);
     CHECK((found.added == expected.added));
@@ -70,8 +71,9 @@ TEST_CASE("each edge and node gets its own community's chances") {
   const auto device = open_cpu(1);
   const Graph graph(4, std::vector<Edge>{{0, 1}, {1, 2}, {2, 3}});
   Policy policy = Policy::none({2, {0, 0, 1, 1}});
-  policy.magnitudes = {{.drop_edge = 10, .attr_mask = 20}, {.drop_edge = 30, .attr_mask = 40}};
-  policy.between.drop_edge = 50;
+  policy.magnitudes = {Magnitudes{{"drop_edge", 10}, {"attr_mask", 20}},
+                       Magnitudes{{"drop_edge", 30}, {"attr_mask", 40}}};
+  policy.between["drop_edge"] = 50;
   const GraphView view = ranked_view(*device, graph, policy.communities, nullptr);
   const Rules rules = rules_for(policy);
 

@@ -152,7 +152,8 @@ Dense TaggedGraph::propagation(const Rules& rules, const std::optional<Draws>& d
 
 Dense TaggedGraph::masked(const Dense& features, const Rules& rules, const Draws& draws) const {
   return {features.rows, features.columns, [&](int node, int column) {
-            return draws.uniform(kNodeStream, node) < rules[node_groups[node]].node_mask ? 0 : features(node, column);
+            const GroupRule& rule = rules[node_groups[node]];
+            return draws.uniform(kNodeStream, node) < rule.node_mask ? 0 : rule.node_scale * features(node, column);
           }};
 }
 

@@ -1,6 +1,8 @@
-// Whole epochs of FLAG and GAugO. Each is checked after an earlier one, of which nothing may be left.
+// Whole epochs of FLAG, GAugO and consistency training. Each is checked after an earlier one, of which nothing may be
+// left.
 #include "augment/baselines/flag.hpp"
 #include "augment/baselines/gaugo.hpp"
+#include "augment/operations/consistency.hpp"
 #include "tests/engine/model.hpp"
 #include "tests/engine/reference_networks.hpp"
 
@@ -14,6 +16,7 @@ MemberState knobbed_state(int member) {
   constexpr Knobs kKnobs[]{{0.3F, 0.8F, 0.1F, 1.2F}, {0, 0, 2, 1}, {0.05F, 1, 0, 0.5F}};
   MemberState state = state_of(member);
   state.knobs = kKnobs[member];
+  state.feature_dropout = 0.15F;
   return state;
 }
 
@@ -23,7 +26,8 @@ struct Fixture {
     decaying = model.parameters.all().size();
     regime.add_parameters(model.parameters);
     model.parameters.place_in(model.population);
-    Course course = regime.plan({model.population, model.parameters, task, network});
+    rules = model.population.reserve<GroupRule>(kGroups);
+    Course course = regime.plan({model.population, model.parameters, task, network, rules});
     model.allocate(knobbed_state);
     return course;
   }
@@ -59,6 +63,7 @@ struct Fixture {
   Task task = sample_task(kNodes, kFeatures, 3, true);
   TrainingSettings settings{.hidden = 6};
   std::size_t decaying = 0;
+  Buffer<GroupRule> rules;
 };
 
 // What each of FLAG's passes sees in the second epoch.
@@ -168,6 +173,91 @@ TEST_CASE_FIXTURE(Fixture, "a trial of GAugO does not depend on the warm-ups of 
     CHECK((together[0] != together[2]));
     for (std::size_t index = 0; index < trials.size(); ++index)
       CHECK((train_all(trainer, std::span(trials).subspan(index, 1))[0] == together[index]));
+  });
+}
+
+Rules consistent_rules(int member) {
+  Rules rules = rules_of(member);
+  for (int group = 1; group < kGroups; ++group) {
+    rules[group].node_scale = 1 + static_cast<float>(group) / 4;
+    rules[group].consistency = static_cast<float>(3 * ((group + member) % 3));
+  }
+  return rules;
+}
+
+Dense chances_of(const Dense& logits) {
+  return {logits.rows, logits.columns,
+          [&](int node, int label) { return std::exp(log_softmax(logits.row(node), label)); }};
+}
+
+TEST_CASE_FIXTURE(Fixture, "an epoch of consistency training, on rescaled nodes and masked features") {
+  SUBCASE("GCN") {}
+  SUBCASE("dense features, and more classes than a chunk") { task = sample_task(kNodes, kFeatures, 20, false); }
+  SUBCASE("GraphSAGE") { settings.backbone = Backbone::kSageMean; }
+  settings.feature_mask = 0.5F;
+  view = tagged_view(tagged.edges, tagged.node_groups, kGroups);
+  const auto logits_at = [&](const Matrices& weights, int member, int number) {
+    const Draws draws = draws_of(member, number);
+    const Rules own = consistent_rules(member);
+    const Dense kept =
+        draws.dropout_factors(kFirstFreeStream, kNodes, kFeatures, knobbed_state(member).feature_dropout);
+    const Dense features = tagged.masked(elementwise_product(features_of(task), kept), own, draws);
+    return network_logits(
+        settings, {}, weights,
+        {tagged.adjacency(own, draws), features, draws, state_of(member).dropout, kFirstFreeStream + 1});
+  };
+  Slopes slopes;
+
+  for_each_device([&](Device& device) {
+    Model model(device);
+    const Course course =
+        plan(model, ConsistencyTraining(view, 20));  // so the second step has two fifths of the weight
+    model.upload(rules, consistent_rules);
+    model.step(course.epoch, [](const Step&) {});
+    model.step(course.epoch, [&](const Step& step) {
+      const Dense first = chances_of(logits_at(step.weights, step.member, 1));
+      const Dense second = chances_of(logits_at(step.weights, step.member, 2));
+      const Dense targets(kNodes, task.classes, [&](int node, int label) {
+        return std::pow(0.8 * first(node, label) + 0.2 * second(node, label),
+                        1 / knobbed_state(step.member).knobs.temperature);
+      });
+      const Rules own = consistent_rules(step.member);
+      const auto loss = [&](const Matrices& at) {
+        const Dense logits = logits_at(at, step.member, 2);
+        const Dense chances = chances_of(logits);
+        double sum = 0;
+        for (int node = 0; node < kNodes; ++node) {
+          for (int label = 0; label < task.classes && std::ranges::count(task.train.nodes, node) == 0; ++label) {
+            sum += own[tagged.node_groups[node]].consistency *
+                   std::pow(chances(node, label) - targets(node, label) / total(targets.row(node)), 2);
+          }
+        }
+        return mean_cross_entropy(logits, task.train) +
+               0.4 * sum / static_cast<double>(kNodes - task.train.nodes.size());
+      };
+      CHECK(error(step.loss, loss(step.weights)) < kRounding);
+      slopes.check(with_adams_gradients(model, step, 2), loss);
+    });
+  });
+}
+
+TEST_CASE_FIXTURE(Fixture, "a trial may have its own rates, and one that falls at its hurdle leaves the others alone") {
+  settings.epochs = 6;
+  TrainingSettings own = settings;
+  own.learning_rate = 0.1F;
+  own.weight_decay = 0;
+  own.dropout = 0.2F;
+  const std::vector<Trial> trials{{.seed = 1, .hurdle = 1.1}, {.seed = 1, .settings = own, .hurdle = -1}};
+  for_each_device([&](Device& device) {
+    std::vector<Outcome> outcomes;
+    const auto keep = [&](Outcome outcome) { outcomes.push_back(std::move(outcome)); };
+    Trainer trainer(device, task, view, settings, 2);
+    trainer.train(trials, keep);
+    trainer.train(std::span(trials).first(1), keep);
+    Trainer(device, task, view, own, 1).train(std::vector{Trial{1}}, keep);
+    CHECK((std::vector{outcomes[0].epochs, outcomes[1].epochs, outcomes[2].epochs} == std::vector{2, 6, 2}));
+    CHECK(outcomes[0].val == outcomes[2].val);
+    CHECK((outcomes[1].confidences == outcomes[3].confidences));
   });
 }
 

@@ -5,11 +5,20 @@ namespace {
 
 const std::string kBrief = "gdarun search demo --budget 12 --epochs 40 --seeds 3";
 
+// Makes a test run once for each recipe.
+std::string brief_search() {
+  std::string command = kBrief;
+  SUBCASE("best") {}
+  SUBCASE("paper") { command += " --recipe paper"; }
+  return command;
+}
+
 bool contains(const std::string& text, std::string_view part) { return text.find(part) != std::string::npos; }
 
 TEST_CASE("search reports its scores and writes the same bytes for any number of threads") {
   const Shell shell;
-  const nlohmann::json report = shell.json(kBrief + " --threads 1 --out 1");
+  const std::string search = brief_search();
+  const nlohmann::json report = shell.json(search + " --threads 1 --out 1");
   for (const char* model : {"plain", "augmented"}) {
     for (const char* part : {"val", "test"}) {
       const nlohmann::json& score = report.at(model).at(part);
@@ -25,17 +34,17 @@ TEST_CASE("search reports its scores and writes the same bytes for any number of
   CHECK(report.at("seconds") > 0);
 
   for (const std::string threads : {"2", "5"}) {
-    shell.json(fmt::format("{0} --threads {1} --out {1}", kBrief, threads));
+    shell.json(fmt::format("{0} --threads {1} --out {1}", search, threads));
     for (const char* file : {"/policy.json", "/predictions.csv", "/edits.csv", "/weights.npz", "/trials.jsonl"})
       CHECK_MESSAGE((shell.read(threads + file) == shell.read(std::string("1") + file)), file);
   }
-  shell.json(kBrief + " --seed 1 --out other");
+  shell.json(search + " --seed 1 --out other");
   CHECK((shell.read("other/trials.jsonl") != shell.read("1/trials.jsonl")));
 }
 
 TEST_CASE("training with a search's policy repeats its result") {
   const Shell shell;
-  const nlohmann::json searched = shell.json(kBrief + " --out found");
+  const nlohmann::json searched = shell.json(brief_search() + " --out found");
   REQUIRE(searched.at("augmented") != searched.at("plain"));
   const nlohmann::json trained = shell.json("gdarun train demo --policy found --epochs 40 --seeds 3 --out again");
   CHECK(trained.at("test") == searched.at("augmented").at("test"));
@@ -68,8 +77,16 @@ TEST_CASE("results go to stdout, and the device and progress to stderr") {
   CHECK(contains(result.out, "augmented"));
   CHECK(contains(result.out, "±"));
   CHECK(contains(result.err, "device: cpu"));
-  CHECK(contains(result.err, "searching"));
+  CHECK(contains(result.err, "augmenting"));
   CHECK(!contains(result.err, "\r"));
+}
+
+TEST_CASE("Ctrl-C leaves a run folder") {
+  const Shell shell;
+  const nlohmann::json report =
+      shell.json("timeout --foreground --preserve-status -s INT 2 gdarun search demo --budget 1e6 --out run");
+  CHECK(report.at("interrupted") == true);
+  CHECK(shell.has("run/predictions.csv"));
 }
 
 TEST_CASE("an earlier run is lost only on request") {
@@ -121,6 +138,7 @@ TEST_CASE("bad usage exits with 2 and names the cause") {
   shell.check_refusal("gdarun train demo --heads 2", "--model gat");
   shell.check_refusal("gdarun train demo --metric auc", "two classes");
   shell.check_refusal("gdarun search demo --operations add,shuffle", "attr_mask");
+  shell.check_refusal("gdarun search demo --recipe paper --operations drop_node", "--recipe best");
   shell.check_refusal("gdarun search demo --budget nan", "--budget");
   shell.write("one/nodes.csv", "id,label\n1,a\n2,a\n3,a\n");
   shell.write("one/edges.csv", "source,target\n1,2\n");

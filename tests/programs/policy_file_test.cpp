@@ -23,6 +23,19 @@ TEST_CASE("a stored policy is applied") {
   CHECK((edits == "source,target,edit\na,c,remove\n" || edits == "source,target,edit\nb,d,remove\n"));
 }
 
+TEST_CASE("a policy's settings apply, unless an option says otherwise") {
+  const FourNodes shell;
+  shell.write("policy.json", R"({"format": "gda-policy", "version": 2, "edge_seed": 0, "between": {},
+    "settings": {"dropout": 0.8, "epoch_factor": 2, "weight_decay": 0.001},
+    "communities": [{"remove_unlike": 100, "consistency": 150, "nodes": ["a", "b", "c", "d"]}]})");
+  const nlohmann::json settings =
+      shell.json("gdarun train own --policy policy.json --weight-decay 0 --out run").at("settings");
+  CHECK((std::vector<double>{settings.at("dropout"), settings.at("epochs"), settings.at("weight_decay")} ==
+         std::vector<double>{0.8, 400, 0}));
+  CHECK(shell.read("run/edits.csv") == "source,target,edit\na,b,remove\na,c,remove\nb,d,remove\nc,d,remove\n");
+  CHECK(nlohmann::json::parse(shell.read("run/policy.json")) == nlohmann::json::parse(shell.read("policy.json")));
+}
+
 TEST_CASE("a policy that is damaged, or is for another graph, is refused") {
   struct Fault {
     std::string good, bad, cause;
@@ -32,6 +45,8 @@ TEST_CASE("a policy that is damaged, or is for another graph, is refused") {
                              {"\"version\": 1", "\"version\": 99", "upgrade"},
                              {"attr_mask", "attrmask", "unknown operation"},
                              {"10", "100", "0 to 99"},
+                             {"\"between\"", R"("settings": {"dropout": 1}, "between")", "0 to 0.99"},
+                             {"\"between\"", R"("settings": {"drop": 0}, "between")", "unknown setting"},
                              {"10", "0.1", "whole percentage"},
                              {"\"d\"", "\"e\"", "is not in"},
                              {"\"d\"", "\"a\"", "already"},

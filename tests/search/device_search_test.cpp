@@ -19,20 +19,36 @@ TEST_CASE("a whole search finds what the CPU finds") {
   Progress quiet;
   const auto cpu = open_cpu(1);
   // The first seed whose answer edits the graph, so that the edge scores are compared too.
-  SearchReport expected = search(*cpu, dataset, options, quiet);
+  SearchReport expected = search_as_paper(*cpu, dataset, options, quiet);
   while (expected.augmented.best.edits.added.empty() && ++options.evaluation.seed < 20)
-    expected = search(*cpu, dataset, options, quiet);
+    expected = search_as_paper(*cpu, dataset, options, quiet);
   REQUIRE(expected.search.rollouts.front().episodes.size() > 1);
   REQUIRE(!expected.augmented.best.edits.added.empty());
 
   test::for_each_device([&](Device& device) {
     CHECK(step_difference(*cpu, device) < kStepTolerance);
-    const SearchReport found = search(device, dataset, options, quiet);
+    const SearchReport found = search_as_paper(device, dataset, options, quiet);
     CHECK((found.policy == expected.policy));
     CHECK((found.augmented.best.edits.added == expected.augmented.best.edits.added));
     CHECK((found.augmented.best.edits.removed == expected.augmented.best.edits.removed));
     CHECK(found.search.rollouts.back().mean_val() == expected.search.rollouts.back().mean_val());
     CHECK(std::ranges::equal(found.augmented.best.confidences, expected.augmented.best.confidences,
+                             [](float one, float other) { return std::abs(one - other) < 1e-4F; }));
+  });
+}
+
+TEST_CASE("a policy of the wider operations trains as on the CPU") {
+  const Dataset dataset = demo_graph(48);
+  Policy policy =
+      Policy::uniform(48, {{"consistency", 200}, {"drop_node", 50}, {"remove_disagreeing", 30}, {"add_alike", 1}});
+  policy.settings = {{"mask_feature", 0.3F}, {"feature_idf", 1}};
+  const EvaluationSettings settings{.training = {.hidden = 16, .epochs = 4}, .seeds = 2};
+  Progress quiet;
+  const Model expected = train(*open_cpu(1), dataset, policy, settings, quiet).evaluation.best;
+  test::for_each_device([&](Device& device) {
+    const Model found = train(device, dataset, policy, settings, quiet).evaluation.best;
+    CHECK((found.edits.removed == expected.edits.removed));
+    CHECK(std::ranges::equal(found.confidences, expected.confidences,
                              [](float one, float other) { return std::abs(one - other) < 1e-4F; }));
   });
 }

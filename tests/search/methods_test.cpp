@@ -112,31 +112,51 @@ TEST_CASE("a rare class is scored by AUC by default, and is predicted") {
 TEST_CASE("searchers spend the same budget, on the operations that they are given") {
   const Dataset dataset = demo_graph(200);
   Progress quiet;
-  for (const SearcherKind kind : {SearcherKind::kPpo, SearcherKind::kRandom, SearcherKind::kTpe}) {
-    const SearchReport report = search(*open_cpu(2), dataset,
-                                       {.evaluation = {.training = {.epochs = 20}},
-                                        .communities = 3,
-                                        .budget = 10,
-                                        .searcher = kind,
-                                        .operations = {kOperations[1], kOperations[3]}},
-                                       quiet);
+  for (const SearcherKind kind : {SearcherKind::kPpo, SearcherKind::kRandom, SearcherKind::kTpe, SearcherKind::kEs}) {
+    const SearchReport report = search_as_paper(*open_cpu(2), dataset,
+                                                {.evaluation = {.training = {.epochs = 20}},
+                                                 .communities = 3,
+                                                 .budget = 10,
+                                                 .searcher = kind,
+                                                 .operations = {paper_operations()[1], paper_operations()[3]}},
+                                                quiet);
     // Four rounds of four steps and eight fine-tunes. PPO then plays its likeliest policy.
     CHECK(report.search.fine_tunes == 4 * 4 * 8 + (kind == SearcherKind::kPpo ? 4 : 0));
     const EpisodeRecord& last = report.search.rollouts.back().episodes.back();
     const std::vector<Operation> used = operations_of({report.policy.communities, last.magnitudes, last.between});
-    CHECK(std::ranges::equal(used, report.options.operations, {}, &Operation::magnitude, &Operation::magnitude));
+    CHECK(std::ranges::is_permutation(used, report.options.operations));
   }
 }
 
 TEST_CASE("a typed graph gets R-GCN, whose search only drops edges") {
   Progress quiet;
   SearchOptions options{.evaluation = {.training = {.epochs = 10}}, .budget = 2};
-  const SearchReport report = search(*open_cpu(2), typed_demo(100), options, quiet);
+  const SearchReport report = search_as_paper(*open_cpu(2), typed_demo(100), options, quiet);
   CHECK(report.run.training.backbone == Backbone::kRgcn);
   REQUIRE(report.options.operations.size() == 1);
-  CHECK((report.options.operations[0].magnitude == &Magnitudes::drop_edge));
-  options.operations = {kOperations[2]};
-  CHECK_THROWS_AS(search(*open_cpu(2), typed_demo(100), options, quiet), InputError);
+  CHECK((report.options.operations[0] == drop_edge_operation()));
+  options.operations = {paper_operations()[2]};
+  CHECK_THROWS_AS(search_as_paper(*open_cpu(2), typed_demo(100), options, quiet), InputError);
+}
+
+TEST_CASE("the best recipe searches a typed graph with what needs no features") {
+  Progress quiet;
+  const BestReport report =
+      search(*open_cpu(2), typed_demo(100), {.evaluation = {.training = {.epochs = 10}}, .budget = 4}, quiet);
+  CHECK(!report.edgeless);
+  for (const Operation& operation : operations()) {
+    const auto tries_it = [&](const JournalEntry& entry) { return entry.policy.uses(operation.name); };
+    CHECK_MESSAGE(std::ranges::any_of(report.findings.journal, tries_it) != operation.needs_features,
+                  std::string(operation.name));
+  }
+}
+
+TEST_CASE("R-GCN trains with no edge left") {
+  Progress quiet;
+  const Policy policy = Policy::uniform(100, {{"remove_disagreeing", 100}});
+  const Dataset dataset = typed_demo(100);
+  CHECK(train(*open_cpu(2), dataset, policy, {.training = {.epochs = 5}}, quiet).evaluation.best.edits.removed.size() ==
+        dataset.graph.edge_count());
 }
 
 TEST_CASE("the profile of a triangle with a tail") {

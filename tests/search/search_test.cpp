@@ -13,7 +13,7 @@ namespace {
 
 SearchReport run_search(const Dataset& dataset, const SearchOptions& options, int threads = 2) {
   Progress quiet;
-  return search(*open_cpu(threads), dataset, options, quiet);
+  return search_as_paper(*open_cpu(threads), dataset, options, quiet);
 }
 
 const SearchOptions kBrief{.evaluation = {.training = {.epochs = 40}, .seeds = 2}, .budget = 12};
@@ -31,7 +31,7 @@ TEST_CASE("on the demo graph the reward rises, and the policy beats plain traini
 
   // Even nodes are in the regions whose edges help, odd ones in those whose edges are random.
   const Policy& policy = report.policy;
-  const auto removed_around = [&](int node) { return policy.magnitudes[policy.communities.of_node[node]].remove; };
+  const auto removed_around = [&](int node) { return policy.magnitudes[policy.communities.of_node[node]]["remove"]; };
   CHECK(std::min(removed_around(1), removed_around(3)) > std::max(removed_around(0), removed_around(2)));
 }
 

@@ -57,6 +57,10 @@ TEST_CASE("TPE does as well as Optuna's, which random search does not") {
   CHECK(mean_best(tpe_searcher, 96, 8) < mean_best(random_searcher, 96) - 1);
 }
 
+TEST_CASE("the evolution strategy does better than random search") {
+  CHECK(mean_best(evolution_searcher, 96, 4) < mean_best(random_searcher, 96) - 0.5);
+}
+
 TEST_CASE("TPE stays on its grid, whatever the scores") {
   const std::vector sizes{1, 2, 300};
   const auto searcher = tpe_searcher(sizes, Random(0));

@@ -1,0 +1,33 @@
+#include "augment/operations/evidence.hpp"
+
+#include "augment/vgae.hpp"
+#include "core/feature_scaling.hpp"
+
+namespace gda {
+
+const Matrix& Evidence::embeddings() {
+  if (!known.embeddings)
+    known.embeddings = embed_nodes(device, graph, scaled(features, fit_scaling(features, graph)), seed);
+  return *known.embeddings;
+}
+
+const Csr& Evidence::unit_features() {
+  if (!known.unit_features) {
+    Features unit = with_row_length(scaled(features, fit_scaling(features, graph, {.power = 0.5F, .idf = 1})), 1);
+    known.unit_features =
+        std::holds_alternative<Csr>(unit) ? std::get<Csr>(std::move(unit)) : to_sparse(std::get<Matrix>(unit));
+  }
+  return *known.unit_features;
+}
+
+const Csr& Evidence::alike() {
+  if (!known.alike) known.alike = most_alike(device, unit_features(), seed);
+  return *known.alike;
+}
+
+const Csr& Evidence::nearby() {
+  if (!known.nearby) known.nearby = most_visited(device, graph);
+  return *known.nearby;
+}
+
+}  // namespace gda

@@ -1,0 +1,49 @@
+// Edits by the cosine of two nodes' features.
+#include "augment/operations/operation.hpp"
+#include "core/random.hpp"
+
+namespace gda {
+namespace {
+
+std::vector<float> edge_cosines(Evidence& evidence) {
+  const Csr& features = evidence.unit_features();
+  // Sparse rows often share nothing, and such ties must not fall to the order of the nodes.
+  constexpr double kJitter = 1e-6;
+  Random random(evidence.seed);
+  std::vector<float> cosines;
+  std::vector<float> own(features.columns);
+  for (int node = 0; node < features.rows; ++node) {
+    for (int entry = features.offsets[node]; entry < features.offsets[node + 1]; ++entry)
+      own[features.indices[entry]] = features.values[entry];
+    for (const int other : evidence.graph.neighbours(node)) {
+      if (other < node) continue;
+      double cosine = kJitter * random.uniform();
+      for (int entry = features.offsets[other]; entry < features.offsets[other + 1]; ++entry)
+        cosine += own[features.indices[entry]] * features.values[entry];
+      cosines.push_back(static_cast<float>(cosine));
+    }
+    for (const int column : features.row(node)) own[column] = 0;
+  }
+  return cosines;
+}
+
+}  // namespace
+
+Operation remove_unlike_operation() {
+  return {.name = "remove_unlike",
+          .most = kMagnitudes,
+          .tried = {0, 5, 15, 30, 50, 70, 85, 95, 100},
+          .openings = {{{"remove_unlike", 15}}, {{"remove_unlike", 70}}},
+          .applies_between = true,
+          .score_edges = edge_cosines};
+}
+
+Operation add_alike_operation() {
+  return {.name = "add_alike",
+          .most = kMostNeighbours,
+          .tried = {0, 1, 2, 4, 8, 16},
+          .openings = {{{"add_alike", 2}}},
+          .propose_edges = [](Evidence& evidence) { return proposals_from(evidence.alike()); }};
+}
+
+}  // namespace gda
