@@ -73,10 +73,11 @@ Policy policy_from(const Json& file, const Dataset& dataset, const std::string& 
 
   std::unordered_map<std::string, int> node_of;
   for (int node = 0; node < dataset.graph.node_count(); ++node) node_of[dataset.node_id(node)] = node;
-  Policy policy{.communities = {0, std::vector<int>(node_of.size(), kUnassigned)},
-                .between = read_magnitudes(file.at("between"), true, origin + ", between"),
-                .edge_seed = file.at("edge_seed").get<std::uint64_t>(),
-                .settings = read_settings(file.value("settings", Json::object()), origin + ", settings")};
+  // Not one initialiser: if a later member's throws, GCC 12 destroys a nested aggregate twice.
+  Policy policy{.communities = {0, std::vector<int>(node_of.size(), kUnassigned)}};
+  policy.between = read_magnitudes(file.at("between"), true, origin + ", between");
+  policy.edge_seed = file.at("edge_seed").get<std::uint64_t>();
+  policy.settings = read_settings(file.value("settings", Json::object()), origin + ", settings");
   for (const Json& community : communities) {
     const std::string place = fmt::format("{}, community {}", origin, policy.communities.count);
     policy.magnitudes.push_back(read_magnitudes(community, false, place));

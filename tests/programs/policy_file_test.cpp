@@ -45,6 +45,7 @@ TEST_CASE("a policy that is damaged, or is for another graph, is refused") {
                              {"\"version\": 1", "\"version\": 99", "upgrade"},
                              {"attr_mask", "attrmask", "unknown operation"},
                              {"10", "100", "0 to 99"},
+                             {"\"remove\": 99", "\"add\": 99", "between"},
                              {"\"between\"", R"("settings": {"dropout": 1}, "between")", "0 to 0.99"},
                              {"\"between\"", R"("settings": {"drop": 0}, "between")", "unknown setting"},
                              {"10", "0.1", "whole percentage"},
