@@ -73,9 +73,8 @@ Json magnitudes_json(const std::vector<Magnitudes>& communities, const Magnitude
 
 // One set of magnitudes stands for all communities if they are alike.
 Json decisions_json(const Policy& policy) {
-  const bool alike = std::ranges::count(policy.magnitudes, policy.magnitudes.front()) == policy.communities.count;
   Json rows = Json::array();
-  for (const Magnitudes& own : std::span(policy.magnitudes).first(alike ? 1 : policy.communities.count))
+  for (const Magnitudes& own : std::span(policy.magnitudes).first(policy.is_global() ? 1 : policy.communities.count))
     rows.emplace_back(own.used());
   return {{"settings", Json::parse(settings_json(policy.settings))},
           {"communities", rows},

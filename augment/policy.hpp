@@ -61,6 +61,7 @@ struct Policy {
 
   // The edges between communities count as one more community, the last.
   const Magnitudes& of(int community) const { return community < communities.count ? magnitudes[community] : between; }
+  bool is_global() const { return std::ranges::count(magnitudes, magnitudes.front()) == communities.count; }
   bool uses(std::string_view operation) const {
     return between[operation] > 0 ||
            std::ranges::any_of(magnitudes, [&](const Magnitudes& own) { return own[operation] > 0; });

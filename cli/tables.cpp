@@ -44,7 +44,7 @@ std::string policy_table(const Policy& policy, const EdgeEdits& edits) {
   };
   const std::vector<int>& of_node = policy.communities.of_node;
   std::string text = row("community", "nodes", [](const Operation& operation) { return operation.name; });
-  if (std::ranges::count(policy.magnitudes, policy.magnitudes.front()) == policy.communities.count) {
+  if (policy.is_global()) {
     text += row("all", of_node.size(), cells_of(policy.magnitudes.front()));
   } else {
     for (int community = 0; community < policy.communities.count; ++community)

@@ -1,5 +1,5 @@
 // The best recipe: tunes the plain model and one without edges, searches for augmentation from the better of them, and
-// then lets communities differ. docs/method.md has the reasons.
+// then lets communities differ. See docs/search.md.
 #pragma once
 
 #include "rl/best/climb.hpp"

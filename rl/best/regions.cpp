@@ -63,8 +63,7 @@ Policy refined(const Contest& contest, const Space& space, Policy policy, std::s
     contest.judge.allow(std::lerp(contest.judge.spent(), until, kProbed));
     const Policy changed = with_best_changes(contest, space, policy, groups);
     contest.judge.allow(until);
-    const bool is_global = std::ranges::count(policy.magnitudes, policy.magnitudes.front()) == policy.communities.count;
-    if (contest.race({policy, changed}, is_global ? kClearEvidence : kLeastEvidence) == policy) break;
+    if (contest.race({policy, changed}, policy.is_global() ? kClearEvidence : kLeastEvidence) == policy) break;
     policy = changed;
   }
   return policy;
