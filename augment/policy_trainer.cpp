@@ -182,10 +182,9 @@ void PolicyTrainer::train_classes(std::span<const Order> orders, const Receive& 
 
   // A few layers' values, and a few copies of the edges and the features.
   const TrainingSettings& training = basis_.training;
-  const std::size_t values = std::visit([](const auto& matrix) { return matrix.values.size(); }, task_.features);
-  const std::size_t bytes =
-      32 * (place(evidence_.graph.node_count(), training.layers * padded(training.hidden)) + values) +
-      256 * static_cast<std::size_t>(evidence_.graph.edge_count());
+  const std::size_t bytes = 32 * (place(evidence_.graph.node_count(), training.layers * padded(training.hidden)) +
+                                  value_count(task_.features)) +
+                            256 * static_cast<std::size_t>(evidence_.graph.edge_count());
   std::mutex receiving;
   const auto receive_in_turn = [&](int order, Outcome outcome) {
     const std::scoped_lock lock(receiving);

@@ -100,14 +100,14 @@ FeatureScaling fit_scaling(const Features& features, const Graph& graph, const S
 }
 
 Features scaled(const Features& features, const FeatureScaling& scaling) {
-  const auto* sparse = std::get_if<Csr>(&features);
   if (scaling.row_length > 0) {
-    Csr result = sparse != nullptr ? *sparse : to_sparse(std::get<Matrix>(features));
+    Csr result = sparse_copy(features);
     for (int entry = 0; entry < result.entries(); ++entry)
       result.values[entry] = raised(result.values[entry], scaling.power) * scaling.factors[result.indices[entry]];
     set_row_lengths(result, scaling.row_length);
     return result;
   }
+  const auto* sparse = std::get_if<Csr>(&features);
   Matrix result = sparse != nullptr ? to_dense(*sparse) : std::get<Matrix>(features);
   for (int row = 0; row < result.rows; ++row) {
     for (int column = 0; column < result.columns; ++column) {

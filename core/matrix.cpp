@@ -9,6 +9,10 @@ int column_count(const Features& features) {
   return std::visit([](const auto& matrix) { return matrix.columns; }, features);
 }
 
+std::size_t value_count(const Features& features) {
+  return std::visit([](const auto& matrix) { return matrix.values.size(); }, features);
+}
+
 Csr transposed(const Csr& matrix, std::vector<int>* origins) {
   Csr result{matrix.columns, matrix.rows, std::vector<int>(matrix.columns + 1), std::vector<int>(matrix.entries()),
              std::vector<float>(matrix.values.size())};
@@ -76,6 +80,10 @@ Csr to_sparse(const Matrix& matrix) {
     result.offsets.push_back(static_cast<int>(result.indices.size()));
   }
   return result;
+}
+
+Csr sparse_copy(const Features& features) {
+  return std::holds_alternative<Csr>(features) ? std::get<Csr>(features) : to_sparse(std::get<Matrix>(features));
 }
 
 Matrix to_dense(const Csr& matrix) {

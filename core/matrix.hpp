@@ -45,6 +45,8 @@ struct Csr {
 using Features = std::variant<Csr, Matrix>;
 
 int column_count(const Features& features);
+// Those that are stored, so the zeros of dense features too.
+std::size_t value_count(const Features& features);
 
 // Rows of the result are sorted. `origins`, if given, receives each new entry's place in `matrix`.
 Csr transposed(const Csr& matrix, std::vector<int>* origins = nullptr);
@@ -57,6 +59,7 @@ Csr one_hot(std::span<const int> indices, int columns);
 Csr identity(int size);
 
 Csr to_sparse(const Matrix& matrix);
+Csr sparse_copy(const Features& features);
 Matrix to_dense(const Csr& matrix);
 
 }  // namespace gda

@@ -33,8 +33,7 @@ void add_sampled_finalists(const Policy& start, int count, SearchResult& result)
 
 int default_fine_tunes(const Graph& graph, const Features& features) {
   constexpr double kWork = 1e9;  // about half a minute on two cores
-  const std::size_t values = std::visit([](const auto& matrix) { return matrix.values.size(); }, features);
-  const double size = static_cast<double>(values) + graph.adjacency().entries() + graph.node_count();
+  const double size = static_cast<double>(value_count(features)) + graph.adjacency().entries() + graph.node_count();
   return static_cast<int>(std::clamp<double>(kWork / size, kFewestFineTunes, kMostFineTunes));
 }
 

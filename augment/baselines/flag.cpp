@@ -4,9 +4,7 @@
 
 namespace gda {
 
-Flag::Flag(const Graph& /*graph*/, const Task& task)
-    : features_(std::holds_alternative<Csr>(task.features) ? std::get<Csr>(task.features)
-                                                           : to_sparse(std::get<Matrix>(task.features))) {}
+Flag::Flag(const Graph& /*graph*/, const Task& task) : features_(sparse_copy(task.features)) {}
 
 Course Flag::plan(const Workshop& workshop) const {
   Tape validation = workshop.new_tape();

@@ -13,9 +13,8 @@ const Matrix& Evidence::embeddings() {
 
 const Csr& Evidence::unit_features() {
   if (!known.unit_features) {
-    Features unit = with_row_length(scaled(features, fit_scaling(features, graph, {.power = 0.5F, .idf = 1})), 1);
-    known.unit_features =
-        std::holds_alternative<Csr>(unit) ? std::get<Csr>(std::move(unit)) : to_sparse(std::get<Matrix>(unit));
+    const FeatureScaling scaling = fit_scaling(features, graph, {.power = 0.5F, .idf = 1});
+    known.unit_features = sparse_copy(with_row_length(scaled(features, scaling), 1));
   }
   return *known.unit_features;
 }

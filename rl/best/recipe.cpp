@@ -28,8 +28,8 @@ double default_budget(const Graph& graph, const Features& features) {
   constexpr double kFewest = 160;
   constexpr double kMost = 400;
   constexpr double kPerNode = 30;  // a node's hidden layer costs about as much as this many entries
-  const std::size_t values = std::visit([](const auto& matrix) { return matrix.values.size(); }, features);
-  const double size = static_cast<double>(values) + graph.adjacency().entries() + kPerNode * graph.node_count();
+  const double size =
+      static_cast<double>(value_count(features)) + graph.adjacency().entries() + kPerNode * graph.node_count();
   return std::floor(std::clamp(kWork / size, kFewest, kMost));
 }
 
@@ -42,9 +42,9 @@ Findings find_best(Device& device, PolicyTrainer& trainer, const Features& featu
     const bool is_wanted = !setting.augments || !setting.needs_features || settings.masks_features;
     if (!is_wanted || !changes_training(setting, trainer, features, task, start)) continue;
     space.add(setting, trainer.basis());
-    // The openings of the others have been tried by the time that augmentation is.
-    if (!setting.augments) space.axes.back().openings.clear();
-    if (!setting.augments) plain_space.add(setting, trainer.basis());
+    if (setting.augments) continue;
+    plain_space.add(setting, trainer.basis());
+    space.axes.back().openings.clear();  // tuning has tried them by the time that augmentation is searched
   }
 
   Judge judge(trainer, task, settings.limits, progress);
