@@ -4,6 +4,7 @@ add_library(gda_api STATIC
   reproduce/cells.cpp reproduce/experiments.cpp reproduce/figures.cpp reproduce/reproduce.cpp reproduce/svg.cpp
   reproduce/tables.cpp)
 gda_embed(gda_api reproduce/autogda.toml)
+gda_embed(gda_api reproduce/best.toml)
 target_link_libraries(gda_api PUBLIC gda_datasets gda_rl PRIVATE gda_cpu nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${CMAKE_DL_LIBS})
 # A program looks for the CUDA module beside itself.
 target_link_options(gda_api INTERFACE "LINKER:-rpath,$ORIGIN")

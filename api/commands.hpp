@@ -70,6 +70,7 @@ struct BestReport {
   RunSummary run;
   Findings findings;
   double trainings = 0;
+  double search_seconds = 0;  // until the final trainings
   bool interrupted = false;
   Evaluation majority;
   std::optional<Evaluation> edgeless;

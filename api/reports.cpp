@@ -167,6 +167,7 @@ std::string report_json(const Dataset& dataset, const BestReport& report) {
        {"augments", augments(findings.chosen)},
        {"gain", gain ? Json{{"mean", gain->mean}, {"low", gain->low}, {"high", gain->high}} : Json()},
        {"trainings", report.trainings},
+       {"search_seconds", report.search_seconds},
        {"interrupted", report.interrupted}});
   return line(object);
 }

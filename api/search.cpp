@@ -50,8 +50,7 @@ BestReport search(Device& device, const Dataset& dataset, const SearchOptions& o
   const Job job(device, dataset, options.evaluation, progress);
   const Task& task = job.setup.task;
   BestReport report{options};
-  RecipeSettings settings{job.operations_from(options.operations, operations()), options.operations.empty(),
-                          options.between_communities};
+  RecipeSettings settings{job.operations_from(options.operations, operations()), options.between_communities};
   settings.searcher = options.searcher.value_or(settings.searcher);
   report.options.operations = settings.operations;
   report.options.searcher = settings.searcher;
@@ -66,6 +65,7 @@ BestReport search(Device& device, const Dataset& dataset, const SearchOptions& o
   PolicyTrainer trainer = job.trainer_for(start);
   report.findings = find_best(device, trainer, dataset.features, task, start, settings, progress);
   report.trainings = static_cast<double>(trainer.epochs_run()) / kEpochsPerTraining;
+  report.search_seconds = job.watch.seconds();
 
   train_finals(job, trainer, start, report, progress);
   report.majority = evaluate_majority(dataset, job.setup);

@@ -59,20 +59,11 @@ const std::vector<Setting>& policy_settings() {
        .field = [](Plan& plan) -> float& { return plan.epoch_factor; },
        .tried = {1, 2},
        .openings = {{{"epoch_factor", 2}}}},
-      {.name = "mask_feature",
-       .least = 0,
-       .most = 0.99F,
-       .field = field<&Plan::training, &TrainingSettings::feature_mask>,
-       .tried = {0, 0.2F, 0.35F, 0.5F, 0.6F, 0.7F, 0.8F, 0.9F},
-       .openings = {{{"mask_feature", 0.6F}}},
-       .needs_features = true,
-       .augments = true},
       {.name = "temperature",
        .least = 0.01F,
        .most = 10,
        .field = field<&Plan::knobs, &Knobs::temperature>,
        .tried = {0.1F, 0.2F, 0.3F, 0.5F, 0.7F},
-       .augments = true,
        .serves = "consistency"}};
   return all;
 }
@@ -94,7 +85,7 @@ Plan plan_of(const Policy& policy, const Basis& basis) {
 Policy without_augmentation(const Policy& policy) {
   Policy bare = Policy::none(policy.communities, policy.edge_seed);
   bare.settings = policy.settings;
-  std::erase_if(bare.settings, [](const auto& setting) { return find_setting(setting.first)->augments; });
+  std::erase_if(bare.settings, [](const auto& setting) { return find_setting(setting.first)->augments(); });
   return bare;
 }
 

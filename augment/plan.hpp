@@ -31,8 +31,10 @@ struct Setting {
   std::vector<float> tried;           // ascending
   std::vector<NamedValues> openings;  // see Operation
   bool needs_features = false;
-  bool augments = false;    // or else it is one that `tuned` searches too
   std::string_view serves;  // the operation without which it means nothing, if there is one
+
+  // Or else it is one that `tuned` searches too.
+  bool augments() const { return !serves.empty(); }
 };
 
 const std::vector<Setting>& policy_settings();

@@ -36,23 +36,27 @@ Matrix softmax_rows(Matrix logits) {
   return logits;
 }
 
+std::vector<bool> parts_used(const Rules& rules) {
+  std::vector<bool> used;
+  for (const auto part :
+       {&GroupRule::edge_drop, &GroupRule::node_mask, &GroupRule::feature_mask, &GroupRule::consistency})
+    used.push_back(std::ranges::any_of(rules, part));
+  return used;
+}
+
 // What trainings must share to run the same programs on the same data.
 struct Shape {
   Shape(const Policy& policy, const Plan& plan)
       : editing(editing_policy(policy)),
         training(shape_of(plan.training)),
         scaling(plan.scaling),
-        drops_edges(std::ranges::any_of(plan.rules, &GroupRule::edge_drop)),
-        masks(std::ranges::any_of(plan.rules, &GroupRule::node_mask)),
-        is_consistent(std::ranges::any_of(plan.rules, &GroupRule::consistency)) {}
+        used(parts_used(plan.rules)) {}
   bool operator==(const Shape&) const = default;
 
   Policy editing;
   TrainingSettings training;
   ScalingChoices scaling;
-  bool drops_edges;
-  bool masks;
-  bool is_consistent;
+  std::vector<bool> used;
 };
 
 }  // namespace
@@ -67,7 +71,9 @@ struct PolicyTrainer::Class {
 
 PolicyTrainer::PolicyTrainer(Device& device, const Graph& graph, const Features& features, const Task& task,
                              Basis basis, const Policy& start)
-    : evidence_{device, graph, features, start.communities, start.edge_seed}, task_(task), basis_(std::move(basis)) {}
+    : evidence_{device, graph, features, task.train.nodes, start.communities, start.edge_seed},
+      task_(task),
+      basis_(std::move(basis)) {}
 
 int PolicyTrainer::teaching_epochs(const Policy& policy) const {
   const Policy teaching = teaching_policy(policy);
@@ -155,7 +161,7 @@ void PolicyTrainer::train_class(const Class& members, const Receive& receive, co
             static_cast<int>(members.trials.size()), std::move(regime))
         .train(members.trials, [&](Outcome outcome) { receive(*order++, std::move(outcome)); }, {}, stop);
   };
-  if (members.shape.is_consistent)
+  if (std::ranges::any_of(members.trials.front().rules, &GroupRule::consistency))
     train_in(ConsistencyTraining(view, members.shape.training.epochs));
   else
     train_in(Regime());

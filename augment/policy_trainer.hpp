@@ -12,7 +12,7 @@ namespace gda {
 struct Order {
   const Policy* policy = nullptr;
   std::uint64_t seed = 0;
-  double hurdle = 0;  // see Trial
+  std::optional<double> hurdle;  // see Trial
 };
 
 class PolicyTrainer {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <numeric>
 
@@ -46,8 +47,9 @@ std::vector<int> removal_magnitudes(const Graph& graph, const Communities& commu
   std::vector<std::vector<int>> by_community(communities.count + 1);
   int next = 0;
   for (const Edge edge : graph.edges()) by_community[community_of(edge, communities)].push_back(next++);
-  std::vector<int> magnitudes(scores.size());
+  std::vector<int> magnitudes(scores.size(), kMagnitudes + 1);
   for (std::vector<int>& ids : by_community) {
+    std::erase_if(ids, [&](int id) { return scores[id] == HUGE_VALF; });
     std::ranges::stable_sort(ids, {}, [&](int id) { return scores[id]; });
     for (std::size_t position = 0; position < ids.size(); ++position)
       magnitudes[ids[position]] = magnitude_reaching(position, ids.size());

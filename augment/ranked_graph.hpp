@@ -20,7 +20,8 @@ inline std::uint16_t original_group(int community) { return static_cast<std::uin
 std::vector<TaggedEdge> tagged_edges(const Graph& graph, const Communities& communities);
 GraphView community_view(std::span<const TaggedEdge> edges, const Communities& communities);
 
-// For each of Graph::edges, the least magnitude at which it is among its community's lowest scores.
+// For each of Graph::edges, the least magnitude at which it is among its community's lowest scores. None reaches
+// an edge whose score is infinite.
 std::vector<int> removal_magnitudes(const Graph& graph, const Communities& communities,
                                     const std::vector<float>& scores);
 // The missing edges inside each community with the largest dot products. A magnitude is a share of its original edges.

@@ -66,15 +66,17 @@ GraphView specialised(const GraphView& view, const Rules& rules) {
                    .node_groups = view.node_groups,
                    .groups = view.groups};
   result.masks = std::ranges::any_of(rules, [](const GroupRule& rule) { return rule.node_mask > 0; });
-  result.random = result.masks || std::ranges::any_of(rules, [](const GroupRule& rule) { return rule.edge_drop > 0; });
+  result.masks_features = std::ranges::any_of(rules, &GroupRule::feature_mask);
+  const bool drops_edges = std::ranges::any_of(rules, &GroupRule::edge_drop);
+  result.random = result.masks || drops_edges;
   for (int node = 0; node < view.matrix.rows; ++node) {
     for (int entry = view.matrix.offsets[node]; entry < view.matrix.offsets[node + 1]; ++entry) {
       const EdgeTag tag = view.tags[entry];
       if (tag.rank < rules[tag.group].min_rank) continue;
       result.matrix.indices.push_back(view.matrix.indices[entry]);
-      result.tags.push_back(tag);
+      if (drops_edges) result.tags.push_back(tag);
     }
-    result.matrix.offsets.push_back(static_cast<int>(result.tags.size()));
+    result.matrix.offsets.push_back(static_cast<int>(result.matrix.indices.size()));
   }
   normalise(result);
   return result;

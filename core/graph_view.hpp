@@ -26,6 +26,7 @@ struct GraphView {
   bool masks = false;   // whether they may mask nodes
   bool mean = false;    // weights are 1 / the row's degree, not 1 / sqrt(degree * degree)
   int loops = 1;        // each row begins with this many entries for its own node
+  bool masks_features = false;
 };
 
 struct TaggedEdge {

@@ -92,11 +92,8 @@ void run_epochs(Population& population, Program* epoch, int epochs, int members,
 
 MemberState fresh_state(std::uint64_t seed, float learning_rate, float weight_decay, float dropout) {
   const std::uint64_t bits = Random(seed).bits();
-  return {{static_cast<std::uint32_t>(bits), static_cast<std::uint32_t>(bits >> 32)},
-          learning_rate,
-          weight_decay,
-          dropout,
-          dropout};
+  return {
+      {static_cast<std::uint32_t>(bits), static_cast<std::uint32_t>(bits >> 32)}, learning_rate, weight_decay, dropout};
 }
 
 }  // namespace gda

@@ -10,9 +10,15 @@ namespace gda {
 TrainingSettings shape_of(TrainingSettings settings) {
   constexpr float kAny = 0.5F;
   settings.learning_rate = settings.weight_decay = 0;
-  for (float* rate : {&settings.dropout, &settings.feature_mask}) *rate = *rate > 0 ? kAny : 0;
+  if (settings.dropout > 0) settings.dropout = kAny;
   return settings;
 }
+
+namespace {
+
+bool fell(const Trial& trial, std::optional<double> early_score) { return early_score && early_score < trial.hurdle; }
+
+}  // namespace
 
 std::vector<Trial> trials_of(const Rules& rules, std::span<const std::uint64_t> seeds) {
   std::vector<Trial> trials;
@@ -34,7 +40,6 @@ MemberState ClassifierPopulation::first_state(const Trial& trial) const {
   const TrainingSettings own = trial.settings.value_or(settings_);
   ensure(shape_of(own) == shape_of(settings_), "a trial's settings differ from its trainer's in their rates alone");
   MemberState state = fresh_state(trial.seed, own.learning_rate, own.weight_decay, own.dropout);
-  state.feature_dropout = own.feature_dropout();
   state.knobs = trial.knobs;
   return state;
 }
@@ -122,16 +127,16 @@ std::vector<std::optional<double>> Trainer::run_main_epochs(std::span<const Tria
   const auto run_until = [&](int epoch) {
     run_epochs(population_, epoch_, epoch - std::exchange(done, epoch), members, count);
   };
-  std::vector<std::optional<double>> fallen(members);
+  std::vector<std::optional<double>> early(members);
+  const bool has_hurdles = std::ranges::any_of(batch, [](const Trial& trial) { return trial.hurdle.has_value(); });
   // The first epoch scores untrained weights.
-  if (hurdle_epoch() > 1 && !settings_.keeps_last_epoch() && std::ranges::any_of(batch, &Trial::hurdle)) {
+  if (has_hurdles && hurdle_epoch() > 1 && !settings_.keeps_last_epoch()) {
     run_until(hurdle_epoch());
     const auto states = population_.download(kState, 1, members);
     for (int member = 0; member < members; ++member) {
-      const double score = states[member].best_score / score_.divisor;
-      if (score < batch[member].hurdle) fallen[member] = score;
+      if (batch[member].hurdle) early[member] = states[member].best_score / score_.divisor;
     }
-    if (std::ranges::all_of(fallen, &std::optional<double>::has_value)) return fallen;
+    if (std::ranges::equal(batch, early, fell)) return early;
   }
   for (int until = std::min(std::max(patience_, done + 1), settings_.epochs); done < until;) {
     run_until(until);
@@ -141,7 +146,7 @@ std::vector<std::optional<double>> Trainer::run_main_epochs(std::span<const Tria
     until = std::min(latest_best + patience_, settings_.epochs);
   }
   if (count && done < settings_.epochs) count((settings_.epochs - done) * members);
-  return fallen;
+  return early;
 }
 
 void Trainer::train(std::span<const Trial> trials, const std::function<void(Outcome)>& receive,
@@ -151,7 +156,7 @@ void Trainer::train(std::span<const Trial> trials, const std::function<void(Outc
     population_.run({{initialise_}}, members);
     if (!warm_ups_.empty()) warm_up(batch);
     population_.run({{begin_}}, members);
-    const auto fallen = run_main_epochs(batch, count);
+    const auto early = run_main_epochs(batch, count);
     population_.run({{end_}}, members);
 
     const auto states = population_.download(kState, 1, members);
@@ -164,8 +169,10 @@ void Trainer::train(std::span<const Trial> trials, const std::function<void(Outc
     for (int member = 0; member < members; ++member) {
       const auto first = place(member, nodes_);
       const auto last = first + nodes_;
+      const bool has_fallen = fell(batch[member], early[member]);
+      const double early_val = early[member].value_or(0);
       receive(
-          {fallen[member].value_or(static_cast<double>(states[member].best_score) / score_.divisor),
+          {has_fallen ? early_val : states[member].best_score / score_.divisor,
            states[member].best_step - 1,
            losses[member],
            {classes.begin() + first, classes.begin() + last},
@@ -176,7 +183,8 @@ void Trainer::train(std::span<const Trial> trials, const std::function<void(Outc
              return unpadded(population_.download(logits_, place(nodes_, padded(classes_)), 1, member), nodes_,
                              classes_);
            },
-           fallen[member] ? hurdle_epoch() : settings_.epochs});
+           has_fallen ? hurdle_epoch() : settings_.epochs,
+           early_val});
     }
   };
   for_each_batch(trials, train_batch, stop);

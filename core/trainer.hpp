@@ -17,7 +17,7 @@ struct Trial {
   Knobs knobs;
   // Its own rates, in place of the trainer's. The two must be of one `shape_of`.
   std::optional<TrainingSettings> settings;
-  double hurdle = 0;  // it stops if its best validation score is below this after a third of its epochs
+  std::optional<double> hurdle;  // it stops if its best validation score is below this after a third of its epochs
 };
 
 // What is left when the rates are set aside: settings of one shape compile to the same programs.
@@ -59,7 +59,8 @@ struct Outcome {
   std::vector<float> margins;        // see Predictions
   std::function<Weights()> weights;  // these two can be called only while the outcome is being received
   std::function<Matrix()> logits;
-  int epochs = 0;  // that count. If they are too few it fell at its hurdle, and only `val` has a meaning.
+  int epochs = 0;        // that count. If they are too few it fell at its hurdle, and only the scores have a meaning.
+  double early_val = 0;  // the best by its hurdle, if it had one
 };
 
 // Trains from scratch, validating after each epoch.
@@ -82,7 +83,7 @@ class Trainer : ClassifierPopulation {
   };
 
   void warm_up(std::span<const Trial> batch);
-  // Returns the score of each trial that fell at its hurdle.
+  // Returns each trial's score at its hurdle, if it has one.
   std::vector<std::optional<double>> run_main_epochs(std::span<const Trial> batch, const EpochCounter& count);
   int hurdle_epoch() const { return settings_.epochs / 3; }
 

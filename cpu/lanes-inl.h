@@ -95,6 +95,10 @@ GDA_LANES Floats load(const float* chunk) {
 GDA_LANES Words load(const std::uint32_t* chunk) {
   GDA_EACH_PART(Words, hn::Load(WordTag(), chunk + place(part, kVectorLanes)));
 }
+GDA_LANES Floats gather(const float* table, Words indices) {
+  GDA_EACH_PART(Floats,
+                hn::GatherIndex(FloatTag(), table, hn::BitCast(hn::RebindToSigned<WordTag>(), indices.parts[part])));
+}
 GDA_LANES void store(Floats a, float* chunk) {
   for (int part = 0; part < kParts; ++part) hn::Store(a.parts[part], FloatTag(), chunk + place(part, kVectorLanes));
 }

@@ -78,9 +78,10 @@ Json run_cell(Device& device, const Dataset& dataset, const Json& options, Progr
                                                  .bases = reader.take<int>("bases"),
                                                  .epochs = reader.take<int>("epochs"),
                                                  .weight_decay = reader.take<float>("weight_decay")},
+                                    .seed = reader.take<std::uint64_t>("seed").value_or(0),
                                     .seeds = reader.take<int>("seeds").value_or(1),
                                     .metric = reader.take_enum<Metric>("metric", kMetricNames)};
-  if (method != "autogda") {
+  if (method != "autogda" && method != "best") {
     const MethodOptions chosen{
         &OptionReader::named(methods(), method, &Method::name),
         reader.take<std::map<std::string, double>>("set").value_or(std::map<std::string, double>()),
@@ -98,6 +99,7 @@ Json run_cell(Device& device, const Dataset& dataset, const Json& options, Progr
        reader.take<std::vector<std::string>>("operations").value_or(std::vector<std::string>()))
     chosen.operations.push_back(OptionReader::named(operations(), name, &Operation::name));
   reader.finish();
+  if (method == "best") return Json::parse(report_json(dataset, search(device, dataset, chosen, progress)));
   return Json::parse(report_json(dataset, search_as_paper(device, dataset, chosen, progress)));
 }
 

@@ -10,9 +10,11 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr std::string_view kAutoGda =
+constexpr std::string_view kFiles[]{
 #include "reproduce/autogda.toml.inc"
-    ;
+    ,
+#include "reproduce/best.toml.inc"
+};
 
 Json parse_toml(std::string_view text) {
   std::stringstream stream;
@@ -46,15 +48,12 @@ Cell cell_at(const Json& file, const Json& exhibit, const Json& row, std::size_t
   return cell;
 }
 
-}  // namespace
-
-std::vector<Exhibit> all_exhibits(bool quick) {
-  const Json file = parse_toml(kAutoGda);
-  std::vector<Exhibit> exhibits;
+void add_exhibits(const Json& file, bool quick, std::vector<Exhibit>& exhibits) {
   for (const Json& source : file.at("exhibits")) {
     const std::string name = source.at("name");
     Exhibit& exhibit = exhibits.emplace_back(Exhibit{source.value("experiment", name), name, source.at("title"),
-                                                     source.value("note", ""), source.value("chart", "")});
+                                                     source.value("note", ""), source.value("chart", ""),
+                                                     source.value("verdicts", false)});
     for (const Json& column : source.at("columns")) exhibit.columns.push_back(column.at("label"));
     for (const Json& row : source.at("rows")) {
       exhibit.rows.push_back({row.at("label")});
@@ -62,6 +61,13 @@ std::vector<Exhibit> all_exhibits(bool quick) {
         exhibit.rows.back().cells.push_back(cell_at(file, source, row, column, quick));
     }
   }
+}
+
+}  // namespace
+
+std::vector<Exhibit> all_exhibits(bool quick) {
+  std::vector<Exhibit> exhibits;
+  for (const std::string_view text : kFiles) add_exhibits(parse_toml(text), quick, exhibits);
   return exhibits;
 }
 

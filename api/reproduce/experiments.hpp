@@ -25,7 +25,8 @@ struct Exhibit {
   std::string name;        // of its files
   std::string title;
   std::string note;
-  std::string chart;  // empty for none
+  std::string chart;      // empty for none
+  bool verdicts = false;  // whether its table has a line for each cell, which is a default search
   std::vector<std::string> columns;
   std::vector<Row> rows;
 };

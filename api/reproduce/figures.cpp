@@ -1,4 +1,6 @@
 // The kinds of chart that an experiment file may ask for.
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -90,12 +92,30 @@ std::vector<Chart> sensitivity_charts(const Exhibit& exhibit) {
   return {scores, modularity};
 }
 
+std::vector<Chart> time_charts(const Exhibit& exhibit) {
+  std::vector<Chart> charts;
+  for (const Exhibit::Row& row : exhibit.rows) {
+    Chart& chart = charts.emplace_back(Chart{.title = row.label + ": test accuracy, %",
+                                             .axis = "Search time",
+                                             .series = {{"augmented"}, {"tuned"}, {"plain"}},
+                                             .lines = true});
+    for (const Cell& cell : row.cells) {
+      if (cell.result.is_null()) continue;
+      chart.categories.push_back(fmt::format("{:.0f} s", cell.result.at("search_seconds").get<double>()));
+      for (Series& series : chart.series)
+        series.values.push_back(100 * cell.result.at(series.name).at("test").at("mean").get<double>());
+    }
+  }
+  return charts;
+}
+
 }  // namespace
 
 std::string exhibit_svg(const Exhibit& exhibit) {
   const std::map<std::string, std::vector<Chart> (*)(const Exhibit&)> kinds{{"profiles", profile_charts},
                                                                             {"policy", policy_charts},
                                                                             {"gains", gain_charts},
+                                                                            {"time", time_charts},
                                                                             {"sensitivity", sensitivity_charts}};
   return charts_svg(exhibit.title, kinds.at(exhibit.chart)(exhibit));
 }

@@ -32,7 +32,9 @@ std::string duration(double seconds) {
                        : fmt::format("{:.1f} min", seconds / 60);
 }
 
-bool chose_nothing(const Cell& cell) { return cell.result.contains("winner") && cell.result.at("winner") == 0; }
+bool chose_nothing(const Cell& cell) {
+  return !cell.result.is_null() && (cell.result.value("winner", -1) == 0 || !cell.result.value("augments", true));
+}
 
 std::string our_score(const Cell& cell) {
   if (!has_score(cell)) return "–";
@@ -59,13 +61,46 @@ std::string markdown_table(const Exhibit& exhibit) {
     Cost cost;
     for (const Cell& cell : row.cells) {
       cells.push_back(our_score(cell));
-      if (!cell.published.empty())
-        cells.push_back(fmt::format("{:.1f} ± {:.1f}", cell.published[0], cell.published[1]));
+      if (!first.published.empty())
+        cells.push_back(cell.published.empty() ? "" : fmt::format("{:.1f}", fmt::join(cell.published, " ± ")));
       cost.add(cell);
     }
     cells.insert(cells.end(), {duration(cost.cpu_seconds), duration(cost.seconds)});
     if (const auto minutes = row.cells.front().published_minutes) cells.push_back(fmt::format("{} min", *minutes));
     text += line(cells);
+  }
+  return text;
+}
+
+std::vector<std::string> verdict_of(const Cell& cell) {
+  const Json& result = cell.result;
+  std::vector<std::string> cells;
+  for (const char* row : {"majority", "edgeless", "plain", "tuned"})
+    cells.push_back(fmt::format("{:.1f}", 100 * result.at(row).at("test").at("mean").get<double>()));
+  const Json& gain = result.at("gain");
+  std::set<std::string> operations;
+  for (const Json& community : result.at("augmented").at("policy").at("communities")) {
+    for (const auto& magnitude : community.items()) operations.insert('`' + magnitude.key() + '`');
+  }
+  cells.insert(cells.end(), {our_score(cell),
+                             chose_nothing(cell) ? ""
+                                                 : fmt::format("{:.1f} to {:.1f}", 100 * gain.at("low").get<double>(),
+                                                               100 * gain.at("high").get<double>()),
+                             duration(result.at("cpu_seconds")), fmt::format("{}", fmt::join(operations, " "))});
+  return cells;
+}
+
+std::string verdict_table(const Exhibit& exhibit) {
+  const std::vector<std::string> header{"",      "",          "Majority",   "No edges", "Plain",
+                                        "Tuned", "Augmented", "Gain (95%)", "CPU time", "Operations"};
+  std::string text = line(header) + line(std::vector<std::string>(header.size(), "---"));
+  for (const Exhibit::Row& row : exhibit.rows) {
+    for (std::size_t column = 0; column < row.cells.size(); ++column) {
+      std::vector<std::string> cells{column == 0 ? row.label : "", exhibit.columns[column]};
+      if (has_score(row.cells[column])) std::ranges::move(verdict_of(row.cells[column]), std::back_inserter(cells));
+      cells.resize(header.size(), "–");
+      text += line(cells);
+    }
   }
   return text;
 }
@@ -77,7 +112,7 @@ std::string footer(const Exhibit& exhibit) {
   for (const Exhibit::Row& row : exhibit.rows) {
     for (const Cell& cell : row.cells) {
       cost.add(cell);
-      if (chose_nothing(cell)) mark = " † No policy beat plain training on validation.";
+      if (chose_nothing(cell)) mark = " † No augmentation beat training without it on validation.";
       if (cell.result.contains("device")) devices.insert(cell.result.at("device").get<std::string>());
     }
   }
@@ -92,7 +127,8 @@ std::string exhibit_markdown(const Exhibit& exhibit) {
   std::string text = fmt::format("## {}\n", exhibit.title);
   if (!exhibit.note.empty()) text += fmt::format("\n{}\n", exhibit.note);
   if (!exhibit.chart.empty()) text += fmt::format("\n![{}]({}.svg)\n", exhibit.title, exhibit.name);
-  if (exhibit.rows.size() > 1) text += fmt::format("\n{}{}", markdown_table(exhibit), footer(exhibit));
+  if (exhibit.rows.size() > 1)
+    text += fmt::format("\n{}{}", exhibit.verdicts ? verdict_table(exhibit) : markdown_table(exhibit), footer(exhibit));
   return text;
 }
 

@@ -17,23 +17,22 @@ Course ConsistencyTraining::plan(const Workshop& workshop) const {
 }
 
 Operation consistency_operation() {
-  return {
-      .name = "consistency",
-      .most = 10 * kMagnitudes,
-      .tried = {0, 25, 50, 100, 150, 200, 300, 500},
-      // It needs views that differ. The second suits a graph whose edges are few or useless.
-      .openings =
-          {{{"consistency", 100}, {"drop_node", 70}, {"mask_feature", 0.5F}, {"dropout", 0.8F}, {"epoch_factor", 2}},
-           {{"consistency", 100}, {"mask_feature", 0.6F}, {"temperature", 0.5F}, {"epoch_factor", 2}},
-           {{"consistency", 200},
-            {"drop_node", 50},
-            {"mask_feature", 0.5F},
-            {"dropout", 0.8F},
-            {"feature_length", 0.5F},
-            {"epoch_factor", 2}},
-           {{"consistency", 50}, {"drop_node", 50}}},
-      .needs_features = false,
-      .set_rule = [](GroupRule& rule, float share) { rule.consistency = share; }};
+  return {.name = "consistency",
+          .most = 10 * kMagnitudes,
+          .tried = {0, 25, 50, 100, 150, 200, 300, 500},
+          // It needs views that differ. The second suits a graph whose edges are few or useless.
+          .openings =
+              {{{"consistency", 100}, {"drop_node", 70}, {"mask_feature", 50}, {"dropout", 0.8F}, {"epoch_factor", 2}},
+               {{"consistency", 100}, {"mask_feature", 60}, {"temperature", 0.5F}, {"epoch_factor", 2}},
+               {{"consistency", 200},
+                {"drop_node", 50},
+                {"mask_feature", 50},
+                {"dropout", 0.8F},
+                {"feature_length", 0.5F},
+                {"epoch_factor", 2}},
+               {{"consistency", 50}, {"drop_node", 50}}},
+          .needs_features = false,
+          .set_rule = [](GroupRule& rule, float share) { rule.consistency = share; }};
 }
 
 }  // namespace gda

@@ -17,6 +17,7 @@ struct Evidence {
   Device& device;
   const Graph& graph;
   const Features& features;  // as the user gave them
+  const std::vector<int>& training_nodes;
   Communities communities;
   std::uint64_t seed = 0;
   // Each node's chance of each class, from a teacher: a model that is trained with the rest of the policy.

@@ -14,6 +14,7 @@ Operation drop_edge_operation() {
           .openings = {{{"drop_edge", 40}}},
           .applies_between = true,
           .needs_features = false,
+          .needs_edges = true,
           .set_rule = [](GroupRule& rule, float share) { rule.edge_drop = share; }};
 }
 
@@ -30,6 +31,13 @@ Operation drop_node_operation() {
             mask_nodes_too(rule, share);
             rule.node_scale = 1 / (1 - share);
           }};
+}
+
+Operation mask_feature_operation() {
+  return {.name = "mask_feature",
+          .tried = {0, 20, 35, 50, 60, 70, 80, 90},
+          .openings = {{{"mask_feature", 60}}},
+          .set_rule = [](GroupRule& rule, float share) { rule.feature_mask = share; }};
 }
 
 }  // namespace gda

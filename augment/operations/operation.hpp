@@ -23,7 +23,9 @@ struct Operation {
   std::vector<NamedValues> openings;
   bool applies_between = false;  // to the edges that join communities
   bool needs_features = true;
+  bool needs_edges = false;    // for one that acts in each step
   bool needs_teacher = false;  // see Evidence::beliefs
+  bool spares_some = false;    // whether it gives some edges an infinite score, which keeps them out of the share
 
   // It has one of these three.
   void (*set_rule)(GroupRule&, float share) = nullptr;
@@ -49,11 +51,13 @@ std::vector<Proposal> proposals_from(const Csr& best_first);
 Operation drop_edge_operation();
 Operation attr_mask_operation();
 Operation drop_node_operation();
+Operation mask_feature_operation();
 Operation consistency_operation();
 Operation add_operation();
 Operation remove_operation();
 Operation add_alike_operation();
 Operation remove_unlike_operation();
+Operation isolate_training_operation();
 Operation add_agreeing_operation();
 Operation remove_disagreeing_operation();
 Operation add_nearby_operation();

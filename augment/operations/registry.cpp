@@ -3,10 +3,19 @@
 namespace gda {
 
 const std::vector<Operation>& operations() {
-  static const std::vector all{consistency_operation(),  remove_unlike_operation(), add_alike_operation(),
-                               add_nearby_operation(),   drop_node_operation(),     remove_disagreeing_operation(),
-                               add_agreeing_operation(), drop_edge_operation(),     add_operation(),
-                               remove_operation(),       attr_mask_operation()};
+  static const std::vector all{consistency_operation(),
+                               remove_unlike_operation(),
+                               add_alike_operation(),
+                               add_nearby_operation(),
+                               drop_node_operation(),
+                               mask_feature_operation(),
+                               isolate_training_operation(),
+                               remove_disagreeing_operation(),
+                               add_agreeing_operation(),
+                               drop_edge_operation(),
+                               add_operation(),
+                               remove_operation(),
+                               attr_mask_operation()};
   return all;
 }
 

@@ -27,6 +27,18 @@ std::vector<float> edge_cosines(Evidence& evidence) {
   return cosines;
 }
 
+std::vector<float> training_edge_cosines(Evidence& evidence) {
+  std::vector<bool> trains(evidence.graph.node_count());
+  for (const int node : evidence.training_nodes) trains[node] = true;
+  std::vector<float> cosines = edge_cosines(evidence);
+  auto cosine = cosines.begin();
+  for (const auto [source, target] : evidence.graph.edges()) {
+    if (!trains[source] && !trains[target]) *cosine = HUGE_VALF;
+    ++cosine;
+  }
+  return cosines;
+}
+
 }  // namespace
 
 Operation remove_unlike_operation() {
@@ -36,6 +48,17 @@ Operation remove_unlike_operation() {
           .openings = {{{"remove_unlike", 15}}, {{"remove_unlike", 70}}},
           .applies_between = true,
           .score_edges = edge_cosines};
+}
+
+// A wrong edge does most harm at a training node, where the model learns from it (Li et al., 2023).
+Operation isolate_training_operation() {
+  return {.name = "isolate_training",
+          .most = kMagnitudes,
+          .tried = {0, 50, 85, 100},
+          .openings = {{{"isolate_training", 100}}},
+          .applies_between = true,
+          .spares_some = true,
+          .score_edges = training_edge_cosines};
 }
 
 Operation add_alike_operation() {

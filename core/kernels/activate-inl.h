@@ -1,5 +1,5 @@
-GDA_LANES Floats dropped_out(float rate, Floats draws, Floats values) {
-  return if_less(draws, rate, 0.0F, values * (1 / (1 - rate)));
+GDA_LANES Floats dropped_out(Floats rate, Floats draws, Floats values) {
+  return if_less(draws, rate, 0.0F, values * (1.0F / (1.0F - rate)));
 }
 
 GDA_LANES Floats with_dropout(const Epilogue& epilogue, const Member& member, Floats values, int row, int width,
@@ -7,7 +7,7 @@ GDA_LANES Floats with_dropout(const Epilogue& epilogue, const Member& member, Fl
   if (epilogue.dropout_nodes == nullptr) return values;
   const Floats chance =
       draw_chunk(member.state.step_key, epilogue.dropout_stream, place(epilogue.dropout_nodes[row], width, column));
-  return dropped_out(epilogue.of_features ? member.state.feature_dropout : member.state.dropout, chance, values);
+  return dropped_out(member.state.dropout, chance, values);
 }
 
 GDA_LANES Floats activated(Activation activation, Floats values) {
@@ -55,10 +55,4 @@ GDA_LANES void apply(const AddRows& kernel, const Member& member, int row, int c
                      row_or_zeros(kernel.second, kernel.second_rows, member, row, kernel.width, column);
   store(finished(kernel.epilogue, member, sum, row, kernel.width, column),
         kernel.output.of(member) + place(row, kernel.width, column));
-}
-
-GDA_LANES void apply(const DropEntries& kernel, const Member& member, int row, int column) {
-  const auto at = place(row, kernel.width, column);
-  const Floats draws = draw_each(member.state.step_key, kernel.stream, load(kernel.counters + at));
-  store(dropped_out(member.state.feature_dropout, draws, load(kernel.values + at)), kernel.output.of(member) + at);
 }

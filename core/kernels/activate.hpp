@@ -15,7 +15,6 @@ struct Epilogue {
   Activation activation = Activation::kNone;
   const int* dropout_nodes = nullptr;  // each row's node; null for no dropout
   std::uint32_t dropout_stream = 0;
-  bool of_features = false;  // which have a rate of their own
 };
 
 struct Activate : PerChunk {
@@ -39,14 +38,6 @@ struct AddRows : PerChunk {
   Input second;
   const int* second_rows = nullptr;
   Epilogue epilogue;
-  Output output;
-};
-
-// Dropout on the values of sparse features. Each has the counter that it would have in the dense one.
-struct DropEntries : PerChunk {
-  const float* values = nullptr;
-  const std::uint32_t* counters = nullptr;
-  std::uint32_t stream = 0;
   Output output;
 };
 

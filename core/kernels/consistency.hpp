@@ -8,7 +8,7 @@
 // It overwrites the gradient.
 #pragma once
 
-#include "core/kernels/spmm.hpp"
+#include "core/kernels/rules.hpp"
 
 namespace gda {
 

@@ -11,6 +11,7 @@
 #include "core/kernels/buffers.hpp"
 #include "core/kernels/classify.hpp"
 #include "core/kernels/consistency.hpp"
+#include "core/kernels/drop_features.hpp"
 #include "core/kernels/gemm.hpp"
 #include "core/kernels/links.hpp"
 #include "core/kernels/metrics.hpp"
@@ -27,11 +28,11 @@ namespace gda {
 using MapKernel =
     std::variant<Tick, FillUniform, Copy, Accumulate, SumRows, Activate, ActivateBackward, Adam, ClipGradients,
                  CrossEntropy, Consistency, Classify, TrackBest, SampleGaussian, SampleGaussianBackward, PairLogits,
-                 PositiveLinkLoss, NegativeLinkLoss, PpoPolicyLoss, PpoValueLoss, AddRows, DropEntries, CountClasses,
-                 F1Terms, Margins, RankTerms, HeadScores, TargetGradients, ScoreGradients, HeadScoresBackward, Mix,
-                 MixCoefficientGradient, MixSliceGradient, DrawPerturbation, AddSparse, AscendBySign, SamplePairs,
-                 SamplePairsBackward, SampleDegrees, ScaleByDegree, SampledSum, PairFactors, RowDots, DivideByLongest,
-                 MarkLongest, DivideByLongestBackward>;
+                 PositiveLinkLoss, NegativeLinkLoss, PpoPolicyLoss, PpoValueLoss, AddRows, DropFeatures, DropEntries,
+                 CountClasses, F1Terms, Margins, RankTerms, HeadScores, TargetGradients, ScoreGradients,
+                 HeadScoresBackward, Mix, MixCoefficientGradient, MixSliceGradient, DrawPerturbation, AddSparse,
+                 AscendBySign, SamplePairs, SamplePairsBackward, SampleDegrees, ScaleByDegree, SampledSum, PairFactors,
+                 RowDots, DivideByLongest, MarkLongest, DivideByLongestBackward>;
 
 using Kernel = std::variant<MapKernel, Spmm, DegreeScales, Attend, Gemm>;
 using Kernels = std::vector<Kernel>;

@@ -6,6 +6,7 @@
 //   Floats           16 floats: from a float, + - * /, mul_add, min, max, sqrt, exp, log, cos, if_less, if_equal
 //   Words            16 unsigned 32-bit integers: from one, + * ^ >>, and to_floats
 //   load, store      an aligned chunk
+//   gather           floats from a table, by Words below 2^31
 //   lane_numbers     0 to 15, as Words
 //   sum_lanes, max_lanes
 //   sum_each         the sums of 16 chunks, one in each lane
@@ -35,6 +36,7 @@ GDA_LANES Floats lane_dots(const float* left, const float* right, int width) {
 #include "core/kernels/random-inl.h"
 #include "core/kernels/buffers-inl.h"
 #include "core/kernels/activate-inl.h"
+#include "core/kernels/drop_features-inl.h"
 #include "core/kernels/adam-inl.h"
 #include "core/kernels/spmm-inl.h"
 #include "core/kernels/classify-inl.h"

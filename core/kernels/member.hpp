@@ -46,7 +46,6 @@ struct MemberState {
   float learning_rate = 0;
   float weight_decay = 0;
   float dropout = 0;
-  float feature_dropout = 0;
   float adam_epsilon = 1e-8F;
   Knobs knobs;
   int last_step = INT32_MAX;  // later ones leave the weights as they are

@@ -1,5 +1,6 @@
 // Branch-free, since a dropped edge is a coin toss that no predictor can learn.
 GDA_LANES bool is_live(const Liveness& liveness, const Member& member, int entry) {
+  if (liveness.tags == nullptr) return true;
   const EdgeTag tag = liveness.tags[entry];
   const GroupRule rule = liveness.rules.of(member)[tag.group];
   const bool ranks = tag.rank >= rule.min_rank;

@@ -10,7 +10,7 @@
 
 #include "core/kernels/activate.hpp"
 #include "core/kernels/adam.hpp"
-#include "core/kernels/member.hpp"
+#include "core/kernels/rules.hpp"
 
 namespace gda {
 
@@ -32,15 +32,6 @@ struct alignas(8) EdgeTag {
   std::uint32_t edge = 0;
   std::uint16_t group = 0;
   std::uint16_t rank = 0;
-};
-
-// What one member does to one group of edges and nodes.
-struct alignas(8) GroupRule {
-  std::uint32_t min_rank = 0;  // edges ranked lower are not in the graph
-  float edge_drop = 0;         // the chance that an edge sits out a step
-  float node_mask = 0;         // the chance that a node's features are zero for a step
-  float node_scale = 1;        // of those that are not
-  float consistency = 0;       // a node's weight in that loss
 };
 
 struct Liveness {

@@ -14,8 +14,9 @@ TrainingSettings TrainingSettings::of(Backbone backbone) {
 Layers Network::record(Tape& tape, const Pass& pass, Value features) const {
   Layers result{features, features};
   for (std::size_t index = 0; index < layers.size(); ++index) {
-    const bool drops = pass.training && (index == 0 ? drops_features : drops_hidden);
-    result.hidden = drops ? dropout(tape, result.logits) : result.logits;
+    result.hidden = result.logits;
+    if (pass.training && index == 0) result.hidden = drop_features(tape, *view, pass, features, drops_features);
+    if (pass.training && index > 0 && drops_hidden) result.hidden = dropout(tape, result.logits);
     result.logits = layers[index](tape, pass, result.hidden);
   }
   if (layers.size() == 1) result.hidden = result.logits;
@@ -31,8 +32,8 @@ Network make_network(const TrainingSettings& settings, const Task& task, const G
                                 is_last ? task.classes : settings.hidden, is_last});
   }
   constexpr std::array kBuilders{gcn_layers, sage_layers, sage_mean_layers, gat_layers, rgcn_layers};
-  return {kBuilders[static_cast<int>(settings.backbone)](blueprint), settings.dropout > 0,
-          settings.feature_dropout() > 0};
+  return {kBuilders[static_cast<int>(settings.backbone)](blueprint), &view, settings.dropout > 0,
+          settings.dropout > 0 && settings.backbone == Backbone::kGat};
 }
 
 }  // namespace gda

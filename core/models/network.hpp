@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <cmath>
 #include <functional>
 #include <string_view>
 
@@ -33,13 +32,11 @@ struct TrainingSettings {
   float learning_rate = 0.01F;
   float weight_decay = 5e-4F;
   float dropout = 0.5F;
-  float feature_mask = 0;  // dropout on the features, beyond the backbone's own
 
   // As AutoGDA's sources train it.
   static TrainingSettings of(Backbone backbone);
   // R-GCN's data sets have too few validation nodes to choose an epoch by.
   bool keeps_last_epoch() const { return backbone == Backbone::kRgcn; }
-  float feature_dropout() const { return std::lerp(backbone == Backbone::kGat ? dropout : 0, 1.0F, feature_mask); }
   bool operator==(const TrainingSettings&) const = default;
 };
 
@@ -55,6 +52,7 @@ struct Network {
   Layers record(Tape& tape, const Pass& pass, Value features) const;
 
   std::vector<Layer> layers;
+  const GraphView* view = nullptr;
   bool drops_hidden = false;
   bool drops_features = false;
 };

@@ -19,7 +19,7 @@ class LiveDegrees final : public Op {
   }
 
   Liveness liveness(Population& population, const SparseBlock& block) const {
-    return {block.share_entries(population, view_.tags), rules_, spec.changes};
+    return {view_.tags.empty() ? nullptr : block.share_entries(population, view_.tags), rules_, spec.changes};
   }
 
   void forward(Lowering& lowering, Value self) const override {
@@ -98,10 +98,10 @@ OpSpec aggregation_spec(const Tape& tape, const Csr& matrix, Value input, const 
 Value record_aggregation(Tape& tape, const GraphView& view, const Pass& pass, Value input, bool masks_input,
                          const Finish& finish) {
   OpSpec spec = aggregation_spec(tape, view.matrix, input, finish);
-  if (view.ranked || (pass.training && view.random))
+  const bool masks = masks_input && pass.training && view.masks;
+  if (view.ranked || masks || (pass.training && view.random && !view.tags.empty()))
     spec.scales = tape.record(std::make_unique<LiveDegrees>(view, pass));
-  return tape.record(
-      std::make_unique<Aggregation>(spec, view.matrix, view.mean, masks_input && pass.training && view.masks));
+  return tape.record(std::make_unique<Aggregation>(spec, view.matrix, view.mean, masks));
 }
 
 bool aggregates_first(const GraphView& view, const Features* features, const Parameter& weights) {

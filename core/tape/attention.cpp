@@ -90,7 +90,7 @@ class Attention final : public Op {
       const SparseBlock block = (backward ? backward_block : forward_block)(lowering, view_.matrix, self);
       kernel.matrix = lowering.population().share_pattern(block.pattern);
       const bool random = pass_.training && view_.random;
-      if (random || view_.ranked)
+      if ((random || view_.ranked) && !view_.tags.empty())
         kernel.liveness = {block.share_entries(lowering.population(), view_.tags), pass_.rules, random};
     }
     if (!stream_) return kernel;

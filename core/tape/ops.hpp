@@ -51,8 +51,10 @@ Value project_by_relation(Tape& tape, const Senders& senders, Value input, const
                           const Parameter& coefficients = {});
 // See core/kernels/sample.hpp. The embeddings are not negative, and another loss depends on them too.
 Value sample_graph(Tape& tape, Value embeddings, const Graph& graph);
-// At the member's rate, or for the node features at its rate for those.
+// At the member's rate. Sparse features take theirs from the next.
 Value dropout(Tape& tape, Value input);
+// What a training pass leaves of the network's input: see core/kernels/drop_features.hpp.
+Value drop_features(Tape& tape, const GraphView& view, const Pass& pass, Value features, bool with_dropout);
 // See SampleGaussian. It adds the divergence to the loss.
 Value sample_gaussian(Tape& tape, Value moments, float kl_weight);
 

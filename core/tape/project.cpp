@@ -43,19 +43,23 @@ class SparseProjection final : public Projection {
     matrix.values.resize(padded(matrix.entries()));
     const float* values = population.share(matrix.values);
     Spmm kernel{.matrix = population.share_pattern(matrix), .width = padded(spec.columns), .weights = {values}};
-    const auto stream = feature_dropout_of(lowering.tape(), spec.input);
-    if (!stream) return kernel;
+    const FeatureDropout* dropout = feature_dropout_of(lowering.tape(), spec.input);
+    if (dropout == nullptr) return kernel;
 
+    std::vector<int> owners;
     std::vector<std::uint32_t> counters;
     for (int row = 0; row < matrix.rows; ++row) {
       for (const int column : matrix.row(row)) {
-        counters.push_back(static_cast<std::uint32_t>(
-            place(nodes[transposes ? column : row], padded(features_.columns), transposes ? row : column)));
+        owners.push_back(nodes[transposes ? column : row]);
+        counters.push_back(
+            static_cast<std::uint32_t>(place(owners.back(), padded(features_.columns), transposes ? row : column)));
       }
     }
+    owners.resize(matrix.values.size());
     counters.resize(matrix.values.size());
     const Output kept = lowering.temporary(counters.size());
-    lowering.emit(DropEntries{flat(std::ssize(counters)), values, population.share(counters), *stream, kept});
+    lowering.emit(DropEntries{flat(std::ssize(counters)), dropout->draw, values, population.share(counters),
+                              dropout->share_groups(population, owners), kept});
     kernel.weights = kept;
     return kernel;
   }

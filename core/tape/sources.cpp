@@ -11,14 +11,14 @@ namespace {
 
 class NodeFeatures final : public Op {
  public:
-  explicit NodeFeatures(const Features& source, std::optional<std::uint32_t> stream = {})
+  explicit NodeFeatures(const Features& source, std::optional<FeatureDropout> own_dropout = {})
       : Op({std::visit([](const auto& matrix) { return matrix.rows; }, source), column_count(source)}),
         features(source),
-        dropout_stream(stream) {}
+        dropout(own_dropout) {}
 
   bool repeats(const Op& earlier) const override {
     const auto& other = static_cast<const NodeFeatures&>(earlier);
-    return &features == &other.features && dropout_stream == other.dropout_stream;
+    return &features == &other.features && !dropout && !other.dropout;
   }
 
   void forward(Lowering& lowering, Value self) const override {
@@ -31,7 +31,21 @@ class NodeFeatures final : public Op {
   }
 
   const Features& features;
-  std::optional<std::uint32_t> dropout_stream;
+  std::optional<FeatureDropout> dropout;
+};
+
+class DroppedFeatures final : public Op {
+ public:
+  DroppedFeatures(const OpSpec& description, const FeatureDropout& dropout) : Op(description), dropout_(dropout) {}
+
+  void forward(Lowering& lowering, Value self) const override {
+    lowering.emit(
+        DropFeatures{lowering.grid(self), dropout_.draw, lowering.value(spec.input), lowering.device_nodes(self),
+                     dropout_.share_groups(lowering.population(), lowering.nodes(self)), lowering.output(self)});
+  }
+
+ private:
+  FeatureDropout dropout_;
 };
 
 class HostInput final : public Op {
@@ -59,13 +73,35 @@ const Features* features_of(const Tape& tape, Value value) {
   return op == nullptr ? nullptr : &op->features;
 }
 
-Value drop_sparse_features(Tape& tape, Value features) {
-  ensure(!feature_dropout_of(tape, features), "features take dropout once");
-  return tape.record(std::make_unique<NodeFeatures>(*features_of(tape, features), tape.new_stream()));
+const std::uint32_t* FeatureDropout::share_groups(Population& population, std::span<const int> nodes) const {
+  if (!draw.rules) return nullptr;
+  std::vector<std::uint32_t> groups;
+  for (const int node : nodes) groups.push_back(view->node_groups[node]);
+  return population.share(groups);
 }
 
-std::optional<std::uint32_t> feature_dropout_of(const Tape& tape, Value features) {
-  return dynamic_cast<const NodeFeatures&>(tape.op(features)).dropout_stream;
+Value drop_features(Tape& tape, const GraphView& view, const Pass& pass, Value features, bool with_dropout) {
+  if (!with_dropout && !view.masks_features) return features;
+  const Features* source = features_of(tape, features);
+  if (source == nullptr) {
+    ensure(!view.masks_features, "only features that get no gradient are masked");
+    return dropout(tape, features);
+  }
+  const FeatureDropout own{
+      {tape.new_stream(), with_dropout, view.masks_features ? pass.rules : Buffer<const GroupRule>{}}, &view};
+  if (std::holds_alternative<Csr>(*source)) return tape.record(std::make_unique<NodeFeatures>(*source, own));
+  const OpSpec& shape = tape.spec(features);
+  return tape.record(std::make_unique<DroppedFeatures>(
+      OpSpec{.nodes = shape.nodes, .columns = shape.columns, .input = features, .changes = true}, own));
+}
+
+const FeatureDropout* feature_dropout_of(const Tape& tape, Value features) {
+  const auto& own = dynamic_cast<const NodeFeatures&>(tape.op(features)).dropout;
+  return own ? &*own : nullptr;
+}
+
+bool stands_for_features(const Tape& tape, Value value) {
+  return features_of(tape, value) != nullptr || dynamic_cast<const DroppedFeatures*>(&tape.op(value)) != nullptr;
 }
 
 Value host_input(Tape& tape, Input buffer, int rows, int columns) {

@@ -6,7 +6,6 @@
 
 #include "core/tape/lowering.hpp"
 #include "core/tape/ops.hpp"
-#include "core/tape/sources.hpp"
 
 namespace gda {
 namespace {
@@ -32,24 +31,16 @@ class Dropout final : public Op {
 
  private:
   Epilogue epilogue(Lowering& lowering, Value self) const {
-    return {.dropout_nodes = lowering.device_nodes(self),
-            .dropout_stream = stream,
-            .of_features = features_of(lowering.tape(), spec.input) != nullptr};
+    return {.dropout_nodes = lowering.device_nodes(self), .dropout_stream = stream};
   }
 };
 
 }  // namespace
 
 Value dropout(Tape& tape, Value input) {
-  if (std::get_if<Csr>(features_of(tape, input)) != nullptr) return drop_sparse_features(tape, input);
   const OpSpec spec{
       .nodes = tape.spec(input).nodes, .columns = tape.spec(input).columns, .input = input, .changes = true};
   return tape.record(std::make_unique<Dropout>(spec, tape.new_stream()));
-}
-
-bool stands_for_features(const Tape& tape, Value value) {
-  const bool is_dropout = dynamic_cast<const Dropout*>(&tape.op(value)) != nullptr;
-  return features_of(tape, is_dropout ? tape.spec(value).input : value) != nullptr;
 }
 
 Value Tape::record(std::unique_ptr<Op> op) {

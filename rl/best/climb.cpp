@@ -28,8 +28,9 @@ class Climb {
   Climb(const Contest& contest, const Space& space, Standing start)
       : contest_(contest), space_(space), best_(std::move(start)) {}
 
-  // Each round tries every opening that has done no harm yet, and then the best few together.
-  void open() {
+  // Each round tries every opening that has done no harm yet, and then the best few together. Rounds after the first
+  // end when the judge has spent that share.
+  void open(double until) {
     std::vector<Opening> openings;
     for (const Axis& axis : space_.axes) {
       for (const NamedValues& values : axis.openings) openings.push_back({&axis, values});
@@ -56,6 +57,7 @@ class Climb {
       std::ranges::stable_sort(openings, std::greater(), [](const Opening& opening) { return opening.gain.mean; });
       std::ranges::move(try_out(combinations(openings)), std::back_inserter(rivals));
       best_ = std::ranges::max(rivals, {}, [](const Standing& one) { return one.mark.signal; });
+      contest_.judge.allow(until);
     }
   }
 
@@ -167,11 +169,12 @@ Policy climb(const Contest& contest, const Space& space, const Policy& start, do
   constexpr double kSearched = 0.72;
   Judge& judge = contest.judge;
   const double from = judge.spent();
-  judge.allow(std::lerp(from, until, kOpened));
+  // With little to spend, one whole round of openings is worth more than the searcher.
+  judge.allow(std::lerp(from, until, kSearched));
   std::vector<Mark> first = judge.mark({&start, 1}, contest.trial_seeds());
   if (first.empty()) return start;
   Climb climb(contest, space, {start, std::move(first.front())});
-  climb.open();
+  climb.open(std::lerp(from, until, kOpened));
   judge.allow(std::lerp(from, until, kSearched));
   std::vector<Policy> finalists = climb.look_around();
   finalists.insert(finalists.begin(), start);

@@ -8,7 +8,8 @@ using End = JournalEntry::End;
 // Policies that win in the end can be slow to start, so the hurdle is low: a third more errors, and some for chance.
 double hurdle_for(const Mark& rival) {
   constexpr double kMoreErrors = 0.35;
-  return rival.val - kMoreErrors * (1 - rival.val) - 0.5 / std::sqrt(static_cast<double>(rival.credits.size()));
+  return rival.early_val - kMoreErrors * (1 - rival.early_val) -
+         0.5 / std::sqrt(static_cast<double>(rival.credits.size()));
 }
 
 bool decide_alike(const Policy& one, const Policy& other) {
@@ -82,7 +83,8 @@ bool Judge::affords(std::span<const Policy> policies, std::span<const std::uint6
 
 Judge::Record Judge::record_of(const Order& order, const Outcome& outcome) const {
   Record record{{stage_, *order.policy, order.seed, End::kFinished, outcome.val},
-                std::vector<double>(task_.val.nodes.size())};
+                std::vector<double>(task_.val.nodes.size()),
+                outcome.early_val};
   record.entry.policy.communities.of_node = std::vector<int>();
   if (outcome.epochs < plan_of(*order.policy, trainer_.basis()).training.epochs) {
     record.entry.end = End::kStoppedEarly;
@@ -133,6 +135,7 @@ Mark Judge::mean_of(const std::vector<const Record*>& records) const {
   Mark mean{.credits = std::vector<double>(task_.val.nodes.size())};
   for (const Record* record : records) {
     mean.val += record->entry.val / count;
+    mean.early_val += record->early_val / count;
     mean.signal += record->entry.signal / count;
     for (std::size_t node = 0; node < mean.credits.size(); ++node) mean.credits[node] += record->credits[node] / count;
   }

@@ -13,6 +13,7 @@ struct Mark {
   double val = 0;
   std::vector<double> credits;  // for each validation node
   double signal = 0;            // their mean, which decides
+  double early_val = 0;         // at the hurdle
 };
 
 std::vector<double> differences(const Mark& of, const Mark& over);
@@ -64,6 +65,7 @@ class Judge {
   struct Record {
     JournalEntry entry;
     std::vector<double> credits;
+    double early_val = 0;
   };
 
   const Record* find(const Policy& policy, std::uint64_t seed, bool may_stop_early) const;

@@ -18,7 +18,7 @@ bool changes_training(const Setting& setting, const PolicyTrainer& trainer, cons
   if (!setting.needs_features) return true;
   if (trainer.basis().training.backbone == Backbone::kRgcn) return false;
   probe.settings = setting.openings.front();
-  return setting.augments || scaled(features, trainer.scaling_of(probe)) != task.features;
+  return scaled(features, trainer.scaling_of(probe)) != task.features;
 }
 
 }  // namespace
@@ -39,10 +39,9 @@ Findings find_best(Device& device, PolicyTrainer& trainer, const Features& featu
   Space space{.between_communities = settings.between_communities};
   for (const Operation& operation : settings.operations) space.add(operation);
   for (const Setting& setting : policy_settings()) {
-    const bool is_wanted = !setting.augments || !setting.needs_features || settings.masks_features;
-    if (!is_wanted || !changes_training(setting, trainer, features, task, start)) continue;
+    if (!changes_training(setting, trainer, features, task, start)) continue;
     space.add(setting, trainer.basis());
-    if (setting.augments) continue;
+    if (setting.augments()) continue;
     plain_space.add(setting, trainer.basis());
     space.axes.back().openings.clear();  // tuning has tried them by the time that augmentation is searched
   }

@@ -11,7 +11,6 @@ double default_budget(const Graph& graph, const Features& features);
 
 struct RecipeSettings {
   std::vector<Operation> operations;
-  bool masks_features = true;
   bool between_communities = true;
   SearcherKind searcher = SearcherKind::kEs;
   Limits limits;

@@ -37,8 +37,9 @@ Policy with_best_changes(const Contest& contest, const Space& space, const Polic
   const std::vector<Probe> probes = probes_of(space);
   std::vector<Policy> policies{policy};
   for (const auto& [operation, magnitude] : probes) {
-    policies.push_back(policy);
-    for (Magnitudes& own : policies.back().magnitudes) own[operation] = magnitude;
+    Policy probed = policy;
+    for (Magnitudes& own : probed.magnitudes) own[operation] = magnitude;
+    policies.push_back(space.moved(probed, {}));
   }
   const std::vector<Mark> marks = contest.judge.mark(policies, contest.trial_seeds());
 

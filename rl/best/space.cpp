@@ -1,6 +1,38 @@
 #include "rl/best/space.hpp"
 
 namespace gda {
+namespace {
+
+// If one operation removes all the edges, this clears the other removals. It says whether any edges are left.
+bool simplify_edits(Magnitudes& own) {
+  const auto removes_all = [&](const Operation& operation) {
+    return operation.score_edges != nullptr && !operation.spares_some && own[operation.name] == kMagnitudes;
+  };
+  const auto total = std::ranges::find_if(operations(), removes_all);
+  if (total == operations().end()) return true;
+  bool adds = false;
+  for (const Operation& operation : operations()) {
+    adds = adds || (operation.propose_edges != nullptr && own[operation.name] > 0);
+    if (operation.score_edges != nullptr && operation != *total) own[operation.name] = 0;
+  }
+  return adds;
+}
+
+// Policies that train alike then compare equal, and the judge trains one of them.
+Policy without_idle_parts(Policy policy) {
+  bool has_edges = policy.communities.count > 1 && simplify_edits(policy.between);
+  for (Magnitudes& own : policy.magnitudes) has_edges = simplify_edits(own) || has_edges;
+  for (const Operation& operation : operations()) {
+    if (operation.needs_edges && !has_edges) policy.set_everywhere(operation.name, 0, true);
+  }
+  std::erase_if(policy.settings, [&](const auto& setting) {
+    const std::string_view served = find_setting(setting.first)->serves;
+    return !served.empty() && !policy.uses(served);
+  });
+  return policy;
+}
+
+}  // namespace
 
 void Space::add(const Operation& operation) {
   axes.push_back({operation.name,
@@ -37,11 +69,7 @@ Policy Space::moved(Policy policy, const NamedValues& values) const {
       policy.settings[name] = wanted;
     }
   }
-  std::erase_if(policy.settings, [&](const auto& setting) {
-    const std::string_view served = find_setting(setting.first)->serves;
-    return !served.empty() && !policy.uses(served);
-  });
-  return policy;
+  return without_idle_parts(std::move(policy));
 }
 
 Policy Space::stepped(const Policy& policy, const Axis& axis, int places) const {

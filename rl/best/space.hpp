@@ -14,7 +14,7 @@ struct Axis {
   const Operation* operation = nullptr;  // it is one of these two
   const Setting* setting = nullptr;
 
-  bool augments() const { return operation != nullptr || setting->augments; }
+  bool augments() const { return operation != nullptr || setting->augments(); }
 };
 
 struct Space {
@@ -22,7 +22,7 @@ struct Space {
   void add(const Setting& setting, const Basis& basis);
 
   float value(const Policy& policy, const Axis& axis) const;
-  // Names that are no axis are passed over. A setting that then serves nothing is dropped.
+  // Names that are no axis are passed over. Whatever then has no effect is dropped.
   Policy moved(Policy policy, const NamedValues& values) const;
   // To the value that many places on, or the last before it.
   Policy stepped(const Policy& policy, const Axis& axis, int places) const;

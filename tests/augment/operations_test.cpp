@@ -116,6 +116,19 @@ TEST_CASE_FIXTURE(Bench, "a removal takes its share of one community's edges, an
   }
 }
 
+TEST_CASE_FIXTURE(Bench, "isolation takes its share of the training nodes' edges, and no others") {
+  std::vector<Edge> own = dataset.graph.edges();
+  std::erase_if(own, [&](Edge edge) {
+    const auto trains = [&](int node) { return std::ranges::count(task.train.nodes, node) > 0; };
+    return edge.source % 2 == edge.target % 2 || (!trains(edge.source) && !trains(edge.target));
+  });
+  REQUIRE(own.size() > 3);
+  policy.between = {{"isolate_training", 50}};
+  CHECK(edits().removed.size() == own.size() / 2);
+  policy.between = {{"isolate_training", 100}};
+  CHECK((edits().removed == own));
+}
+
 TEST_CASE_FIXTURE(Bench,
                   "an addition gives one community's nodes new neighbours, each once and mostly of their class") {
   for (const auto& [name, community] : {std::pair{"add_alike", 1}, {"add_agreeing", 1}, {"add_nearby", 0}}) {
@@ -135,7 +148,8 @@ TEST_CASE_FIXTURE(Bench,
 TEST_CASE_FIXTURE(Bench, "a training is the same alone and among other policies") {
   std::vector<Policy> policies(5, policy);
   policies[1].settings = {{"dropout", 0.2F}, {"learning_rate", 0.05F}};
-  policies[2].settings = {{"feature_idf", 1}, {"mask_feature", 0.5F}};
+  policies[2].settings = {{"feature_idf", 1}};
+  policies[2].magnitudes[1] = {{"mask_feature", 50}};
   policies[3].magnitudes[0] = {{"consistency", 100}, {"drop_node", 50}, {"add_agreeing", 2}};
   policies[4].magnitudes[0] = {{"consistency", 200}, {"drop_node", 50}, {"add_agreeing", 2}};
   std::vector<Order> orders;

@@ -16,7 +16,6 @@ MemberState knobbed_state(int member) {
   constexpr Knobs kKnobs[]{{0.3F, 0.8F, 0.1F, 1.2F}, {0, 0, 2, 1}, {0.05F, 1, 0, 0.5F}};
   MemberState state = state_of(member);
   state.knobs = kKnobs[member];
-  state.feature_dropout = 0.15F;
   return state;
 }
 
@@ -180,6 +179,7 @@ Rules consistent_rules(int member) {
   Rules rules = rules_of(member);
   for (int group = 1; group < kGroups; ++group) {
     rules[group].node_scale = 1 + static_cast<float>(group) / 4;
+    rules[group].feature_mask = static_cast<float>((group + member) % 3) / 5;
     rules[group].consistency = static_cast<float>(3 * ((group + member) % 3));
   }
   return rules;
@@ -194,17 +194,24 @@ TEST_CASE_FIXTURE(Fixture, "an epoch of consistency training, on rescaled nodes 
   SUBCASE("GCN") {}
   SUBCASE("dense features, and more classes than a chunk") { task = sample_task(kNodes, kFeatures, 20, false); }
   SUBCASE("GraphSAGE") { settings.backbone = Backbone::kSageMean; }
-  settings.feature_mask = 0.5F;
+  SUBCASE("GAT, which has dropout on them too") { settings = {.backbone = Backbone::kGat, .hidden = 6, .heads = 2}; }
   view = tagged_view(tagged.edges, tagged.node_groups, kGroups);
+  view.masks_features = true;
   const auto logits_at = [&](const Matrices& weights, int member, int number) {
     const Draws draws = draws_of(member, number);
     const Rules own = consistent_rules(member);
-    const Dense kept =
-        draws.dropout_factors(kFirstFreeStream, kNodes, kFeatures, knobbed_state(member).feature_dropout);
+    const bool is_gat = settings.backbone == Backbone::kGat;
+    const Dense uniform = draws.uniform(kFirstFreeStream, kNodes, kFeatures);
+    const Dense kept(kNodes, kFeatures, [&](int node, int column) {
+      const double chance =
+          (1 - own[tagged.node_groups[node]].feature_mask) * (is_gat ? 1 - state_of(member).dropout : 1);
+      // GAT's reference applies its dropout, with the same draws.
+      return uniform(node, column) < 1 - chance ? 0 : 1 / (1 - own[tagged.node_groups[node]].feature_mask);
+    });
     const Dense features = tagged.masked(elementwise_product(features_of(task), kept), own, draws);
     return network_logits(
         settings, {}, weights,
-        {tagged.adjacency(own, draws), features, draws, state_of(member).dropout, kFirstFreeStream + 1});
+        {tagged.adjacency(own, draws), features, draws, state_of(member).dropout, kFirstFreeStream + (is_gat ? 0 : 1)});
   };
   Slopes slopes;
 
@@ -257,6 +264,8 @@ TEST_CASE_FIXTURE(Fixture, "a trial may have its own rates, and one that falls a
     Trainer(device, task, view, own, 1).train(std::vector{Trial{1}}, keep);
     CHECK((std::vector{outcomes[0].epochs, outcomes[1].epochs, outcomes[2].epochs} == std::vector{2, 6, 2}));
     CHECK(outcomes[0].val == outcomes[2].val);
+    CHECK(outcomes[0].early_val == outcomes[0].val);
+    CHECK(outcomes[1].early_val > 0);
     CHECK((outcomes[1].confidences == outcomes[3].confidences));
   });
 }

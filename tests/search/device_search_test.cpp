@@ -39,9 +39,10 @@ TEST_CASE("a whole search finds what the CPU finds") {
 
 TEST_CASE("a policy of the wider operations trains as on the CPU") {
   const Dataset dataset = demo_graph(48);
-  Policy policy =
-      Policy::uniform(48, {{"consistency", 200}, {"drop_node", 50}, {"remove_disagreeing", 30}, {"add_alike", 1}});
-  policy.settings = {{"mask_feature", 0.3F}, {"feature_idf", 1}};
+  Policy policy = Policy::uniform(
+      48,
+      {{"consistency", 200}, {"drop_node", 50}, {"mask_feature", 30}, {"remove_disagreeing", 30}, {"add_alike", 1}});
+  policy.settings = {{"feature_idf", 1}};
   const EvaluationSettings settings{.training = {.hidden = 16, .epochs = 4}, .seeds = 2};
   Progress quiet;
   const Model expected = train(*open_cpu(1), dataset, policy, settings, quiet).evaluation.best;
