@@ -50,7 +50,7 @@ struct SearchOptions {
   std::optional<double> budget;
   std::optional<double> seconds;
   std::optional<SearcherKind> searcher;
-  std::vector<Operation> operations;  // if empty, all that the backbone allows
+  std::vector<Operation> operations;  // if empty, the usual ones that the backbone allows
 };
 
 struct SearchReport {

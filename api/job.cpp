@@ -37,7 +37,8 @@ std::vector<Operation> Job::operations_from(const std::vector<Operation>& asked,
       refuse(operation.name, "is not one of the paper's operations; use --recipe best");
   }
   std::erase_if(offered, [&](const Operation& operation) {
-    return asked.empty() ? !reads_features() && operation.needs_features : std::ranges::count(asked, operation) == 0;
+    if (!asked.empty()) return std::ranges::count(asked, operation) == 0;
+    return !operation.by_default || (!reads_features() && operation.needs_features);
   });
   return offered;
 }

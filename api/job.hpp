@@ -14,7 +14,7 @@ class Job {
   bool reads_features() const { return setup.training.backbone != Backbone::kRgcn; }
   // Refuses those that the backbone cannot have.
   void check_operations(std::span<const Operation> operations) const;
-  // Those that were asked for, or else all that are `offered` and that the backbone can have.
+  // Those that were asked for, or else the usual ones that are `offered` and that the backbone can have.
   std::vector<Operation> operations_from(const std::vector<Operation>& asked, std::vector<Operation> offered) const;
   // The policy that changes nothing, on the communities that the options ask for.
   Policy find_start(const SearchOptions& options) const;

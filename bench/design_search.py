@@ -19,6 +19,10 @@ from typing import Any
 SEARCHERS = ("es", "tpe", "ppo")
 SEEDS = (0, 1, 2)
 OPTIONS = ("--hidden", "32", "--seeds", "6", "--threads", "1", "--json")
+OPERATIONS = (
+    "consistency,remove_unlike,add_alike,add_nearby,drop_node,mask_feature,isolate_training,remove_disagreeing,"
+    "add_agreeing,drop_edge,add,remove,attr_mask"
+)
 NODES, CLASSES, WORDS_PER_CLASS, WORDS_PER_NODE = 2000, 4, 32, 12
 
 
@@ -101,6 +105,7 @@ class Study:
     def search(self, graph: str, searcher: str, seed: int) -> float:
         name = f"{graph}-{searcher}-{seed}"
         options = ["--searcher", searcher, "--seed", str(seed), "--overwrite", "--out", str(self.out / name)]
+        options += ["--operations", OPERATIONS]
         return 100 * float(self.run(name, "search", *self.data(graph), *options)["augmented"]["test"]["mean"])
 
     def losses(self, graph: str, searcher: str, seed: int) -> dict[str, float]:
@@ -148,7 +153,9 @@ def main() -> None:
     rows = []
     for searcher in SEARCHERS:
         means = [statistics.mean(scores[graph, searcher, seed] for seed in SEEDS) for graph in compared]
-        gaps = [scores[graph, searcher, seed] - scores[graph, SEARCHERS[0], seed] for graph in compared for seed in SEEDS]
+        gaps = [
+            scores[graph, searcher, seed] - scores[graph, SEARCHERS[0], seed] for graph in compared for seed in SEEDS
+        ]
         gap = f"{statistics.mean(gaps):+.2f} ± {statistics.stdev(gaps) / len(gaps) ** 0.5:.2f}"
         rows.append([f"`{searcher}`", *(f"{mean:.1f}" for mean in means), gap if any(gaps) else ""])
     print_table(["Searcher", *compared, f"Against `{SEARCHERS[0]}`"], rows)
@@ -158,7 +165,10 @@ def main() -> None:
         for operation, loss in own.items():
             by_operation[operation][graph].append(loss)
     rows = [
-        [f"`{name}`", *(f"{statistics.mean(own[graph]):.1f} ({len(own[graph])})" if own[graph] else "" for graph in graphs)]
+        [
+            f"`{name}`",
+            *(f"{statistics.mean(own[graph]):.1f} ({len(own[graph])})" if own[graph] else "" for graph in graphs),
+        ]
         for name, own in sorted(by_operation.items())
     ]
     print_table(["Without", *graphs], rows)

@@ -157,8 +157,9 @@ void add_search(CLI::App& app, Options& options) {
     for (const std::string& text : texts) chosen.insert(find_choice("--operations", text, names_in(operations())));
     for (const int index : chosen) search.operations.push_back(operations()[index]);
   };
-  add_list(command, "--operations", choose_operations,
-           fmt::format("Some of {} [all that the recipe and the model have]", fmt::join(names_in(operations()), ", ")));
+  add_list(
+      command, "--operations", choose_operations,
+      fmt::format("Some of {} [all but add_alike and remove_disagreeing]", fmt::join(names_in(operations()), ", ")));
   add_number(command, "--communities", search.communities, 1, kMaxCommunities,
              "How many [where modularity levels off]");
   add_enum<Partitioner>(command, "--partitioner", search.partitioner, kPartitionerNames, false,

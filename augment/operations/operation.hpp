@@ -21,6 +21,7 @@ struct Operation {
   std::vector<int> tried;  // what the best recipe chooses from, ascending from zero
   // What that recipe tries first: a magnitude, with the other operations and settings that it needs to be of use.
   std::vector<NamedValues> openings;
+  bool by_default = true;        // or else a search has it only if asked: see the ablation in docs/search-results.md
   bool applies_between = false;  // to the edges that join communities
   bool needs_features = true;
   bool needs_edges = false;    // for one that acts in each step

@@ -38,6 +38,7 @@ Operation remove_disagreeing_operation() {
           .most = kMagnitudes,
           .tried = {0, 5, 15, 30, 50, 70, 85, 95, 100},
           .openings = {{{"remove_disagreeing", 15}}},
+          .by_default = false,
           .applies_between = true,
           .needs_features = false,
           .needs_teacher = true,

@@ -66,6 +66,7 @@ Operation add_alike_operation() {
           .most = kMostNeighbours,
           .tried = {0, 1, 2, 4, 8, 16},
           .openings = {{{"add_alike", 2}}},
+          .by_default = false,
           .propose_edges = [](Evidence& evidence) { return proposals_from(evidence.alike()); }};
 }
 

@@ -8,6 +8,7 @@ namespace {
 // The share of the limits that is spent by the end of each stage.
 constexpr double kTuned = 0.17;
 constexpr double kEdgeless = 0.28;
+constexpr double kMended = 0.35;
 constexpr double kAugmented = 0.75;
 constexpr double kRematched = 0.78;
 
@@ -19,6 +20,17 @@ bool changes_training(const Setting& setting, const PolicyTrainer& trainer, cons
   if (trainer.basis().training.backbone == Backbone::kRgcn) return false;
   probe.settings = setting.openings.front();
   return scaled(features, trainer.scaling_of(probe)) != task.features;
+}
+
+// Edges that do harm may be better mended than all removed, and a climb from none would not find that.
+Policy mended_or_edgeless(const Contest& contest, const Space& space, const Policy& tuned, const Policy& edgeless) {
+  std::vector<Policy> policies{edgeless};
+  for (const Axis& axis : space.axes) {
+    if (axis.operation == nullptr || axis.operation->score_edges == nullptr) continue;
+    for (const NamedValues& opening : axis.openings) policies.push_back(space.moved(tuned, opening));
+  }
+  const std::vector<Mark> marks = contest.judge.mark(policies, contest.trial_seeds());
+  return marks.empty() ? edgeless : policies[best_of(marks)];
 }
 
 }  // namespace
@@ -63,8 +75,11 @@ Findings find_best(Device& device, PolicyTrainer& trainer, const Features& featu
                             (settings.between_communities || start.communities.count == 1);
     const auto with_edges = judge.recall(findings.tuned);
     const auto without = judge.recall(edgeless);
-    if (is_allowed && with_edges && without && gain_of(*without, *with_edges).exceeds(kLeastEvidence))
-      findings.chosen = edgeless;
+    if (is_allowed && with_edges && without && gain_of(*without, *with_edges).exceeds(kLeastEvidence)) {
+      judge.begin_stage("mending edges");
+      judge.allow(kMended);
+      findings.chosen = mended_or_edgeless(contest, space, findings.tuned, edgeless);
+    }
   }
 
   judge.begin_stage("augmenting");
