@@ -22,8 +22,12 @@ TrainReport train(Device& device, const Dataset& dataset, const Policy& policy, 
 }
 
 TrainReport train(Device& device, const Dataset& dataset, const MethodOptions& options,
-                  const EvaluationSettings& settings, Progress& progress) {
+                  EvaluationSettings settings, Progress& progress) {
   const Method& method = *options.method;
+  if (method.backbone) {
+    if (settings.training.backbone) refuse(method.name, "is a model of its own; leave out --model");
+    settings.training.backbone = method.backbone;
+  }
   const Tuner tuner(method, options.given, options.trials);
   if (method.make == nullptr) {
     TrainReport report = train(device, dataset, Policy::uniform(dataset.graph.node_count()), settings, progress);

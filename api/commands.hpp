@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "api/attack.hpp"
 #include "api/evaluation.hpp"
 #include "rl/autogda.hpp"
 #include "rl/best/recipe.hpp"
@@ -40,7 +41,7 @@ struct TrainReport {
 TrainReport train(Device& device, const Dataset& dataset, const Policy& policy, const EvaluationSettings& settings,
                   Progress& progress);
 TrainReport train(Device& device, const Dataset& dataset, const MethodOptions& options,
-                  const EvaluationSettings& settings, Progress& progress);
+                  EvaluationSettings settings, Progress& progress);
 
 struct SearchOptions {
   EvaluationSettings evaluation{.seeds = 20};

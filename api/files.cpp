@@ -13,7 +13,7 @@ bool prepare_folder(const std::filesystem::path& folder) {
   std::error_code error;
   const bool created = std::filesystem::create_directories(folder, error);
   if (!error && access(folder.c_str(), W_OK) != 0) error = {errno, std::generic_category()};
-  if (error) refuse(folder.string(), "cannot be a run folder ({}); choose another --out", error.message());
+  if (error) refuse(folder.string(), "cannot be written to ({}); choose another --out", error.message());
   return created;
 }
 

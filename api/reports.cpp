@@ -172,6 +172,21 @@ std::string report_json(const Dataset& dataset, const BestReport& report) {
   return line(object);
 }
 
+std::string report_json(const Dataset& dataset, const AttackReport& report) {
+  const AttackOptions& options = report.options;
+  return line({{"data", dataset.name},
+               {"method", kAttackNames[static_cast<int>(options.method)]},
+               {"rate", options.rate},
+               {"seed", options.seed},
+               {"flips", report.flips.size()},
+               {"added", std::ranges::count(report.adds, true)},
+               {"removed", std::ranges::count(report.adds, false)},
+               {"reused", report.reused},
+               {"edges", report.graph.edge_count()},
+               {"seconds", report.seconds},
+               {"device", report.device}});
+}
+
 std::string report_json(const Diagnosis& diagnosis) {
   Json object{{"cpu", diagnosis.cpu}, {"healthy", diagnosis.healthy}};
   object.update(diagnosis.gpu.empty() ? Json{{"gpu", nullptr}, {"gpu_absent", diagnosis.gpu_absent}}

@@ -12,6 +12,7 @@ std::string report_json(const Dataset& dataset);
 std::string report_json(const Dataset& dataset, const TrainReport& report);
 std::string report_json(const Dataset& dataset, const SearchReport& report);
 std::string report_json(const Dataset& dataset, const BestReport& report);
+std::string report_json(const Dataset& dataset, const AttackReport& report);
 std::string report_json(const Diagnosis& diagnosis);
 std::string report_json(const std::filesystem::path& fetched_folder);
 

@@ -41,13 +41,15 @@ std::string edits_csv(const Dataset& dataset, const EdgeEdits& edits) {
 }
 
 std::string weights_npz(const FeatureScaling& scaling, const Model& model) {
-  const auto row = [](const std::vector<float>& values) { return Matrix{1, static_cast<int>(values.size()), values}; };
-  Weights arrays{{"version", row({kWeightsVersion})},
-                 {"feature_power", row({scaling.power})},
-                 {"feature_centres", row(scaling.centres)},
-                 {"feature_factors", row(scaling.factors)},
-                 {"feature_row_length", row({scaling.row_length})}};
-  std::ranges::copy(model.weights, std::back_inserter(arrays));
+  const auto row = [](const std::vector<float>& values) {
+    return npy_bytes(Matrix{1, static_cast<int>(values.size()), values});
+  };
+  NpyArrays arrays{{"version", row({kWeightsVersion})},
+                   {"feature_power", row({scaling.power})},
+                   {"feature_centres", row(scaling.centres)},
+                   {"feature_factors", row(scaling.factors)},
+                   {"feature_row_length", row({scaling.row_length})}};
+  for (const auto& [name, matrix] : model.weights) arrays.emplace_back(name, npy_bytes(matrix));
   return npz_bytes(arrays);
 }
 

@@ -34,15 +34,16 @@ TrainingSettings training_for(const Dataset& dataset, const TrainingChoices& cho
 }
 
 std::vector<int> known_classes(const Dataset& dataset) {
-  std::set<int> known;
+  std::vector<int> all;
   for (const auto& [part, nodes] : {std::pair{"training", &dataset.split.train}, {"validation", &dataset.split.val}}) {
     if (nodes->empty())
       refuse(dataset.name, "the split has no {} nodes; mark some, or leave the split out to have one made", part);
-    for (const int node : *nodes) known.insert(dataset.labels[node]);
+    all.insert(all.end(), nodes->begin(), nodes->end());
   }
+  std::vector<int> known = classes_of(dataset, all);
   if (known.size() < 2)
     refuse(dataset.name, "the training and validation nodes all have one class; training needs two or more");
-  return {known.begin(), known.end()};
+  return known;
 }
 
 Scoring scoring_for(const Dataset& dataset, const Setup& setup, std::optional<Metric> chosen) {
@@ -69,6 +70,12 @@ Scoring scoring_for(const Dataset& dataset, const Setup& setup, std::optional<Me
 }
 
 }  // namespace
+
+std::vector<int> classes_of(const Dataset& dataset, const std::vector<int>& nodes) {
+  std::set<int> classes;
+  for (const int node : nodes) classes.insert(dataset.labels[node]);
+  return {classes.begin(), classes.end()};
+}
 
 LabelledNodes labelled(const Dataset& dataset, const std::vector<int>& classes, const std::vector<int>& nodes) {
   std::vector<int> places(dataset.class_names.size(), static_cast<int>(classes.size()));

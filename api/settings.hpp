@@ -45,6 +45,8 @@ struct Setup {
 // Throws InputError if the data set cannot be trained on in this way.
 Setup make_setup(const Dataset& dataset, const EvaluationSettings& settings = {});
 
+// Those that these nodes have, ascending.
+std::vector<int> classes_of(const Dataset& dataset, const std::vector<int>& nodes);
 // A class that is not among `classes` gets their number as its label.
 LabelledNodes labelled(const Dataset& dataset, const std::vector<int>& classes, const std::vector<int>& nodes);
 

@@ -111,6 +111,24 @@ void append_best(Csr& rows, std::vector<Scored>& candidates) {
   rows.offsets.push_back(static_cast<int>(rows.indices.size()));
 }
 
+std::vector<float> edge_dots(const Graph& graph, const Csr& features) {
+  std::vector<float> dots;
+  std::vector<float> own(features.columns);
+  for (int node = 0; node < features.rows; ++node) {
+    for (int entry = features.offsets[node]; entry < features.offsets[node + 1]; ++entry)
+      own[features.indices[entry]] = features.values[entry];
+    for (const int other : graph.neighbours(node)) {
+      if (other < node) continue;
+      double dot = 0;
+      for (int entry = features.offsets[other]; entry < features.offsets[other + 1]; ++entry)
+        dot += own[features.indices[entry]] * features.values[entry];
+      dots.push_back(static_cast<float>(dot));
+    }
+    for (const int column : features.row(node)) own[column] = 0;
+  }
+  return dots;
+}
+
 Csr most_alike(Device& device, const Csr& features, std::uint64_t seed, double most_work) {
   constexpr int kSmallestBlock = 1024;
   const int nodes = features.rows;

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "api/attack_folder.hpp"
 #include "api/exit_status.hpp"
 #include "api/policy_file.hpp"
 #include "api/reports.hpp"
@@ -41,11 +42,18 @@ Dataset load(DataSource source, Progress& progress) {
   return load_dataset(source);
 }
 
-void run_training(const Options& options, Device& device, ProgressBar& progress) {
+void run_on_data(const Options& options, Device& device, ProgressBar& progress) {
   const Dataset dataset = load(options.source, progress);
   progress.note("device: " + device.name());
   for (const std::string& note : dataset.notes) progress.note(note);
 
+  if (options.command == Command::kAttack) {
+    const AttackReport report = AttackFolder({options.out, options.overwrite, options.resume, options.from}, dataset, options.attack).run(device, progress);
+    progress.erase();
+    print(options, dataset, report);
+    progress.note("Wrote " + options.out.string());
+    return;
+  }
   if (options.command == Command::kSearch) {
     const RunFolder folder =
         options.out.empty() ? RunFolder::fresh(dataset.name) : RunFolder(options.out, options.overwrite);
@@ -79,7 +87,7 @@ int run(const Options& options) {
     progress.erase();
     print_text(options.json ? reproduction.json : reproduction.markdown);
   } else {
-    run_training(options, *open_device(options.device, options.threads), progress);
+    run_on_data(options, *open_device(options.device, options.threads), progress);
   }
   return 0;
 }

@@ -16,6 +16,7 @@ constexpr int kMostThreads = 1024;
 constexpr int kMostEpochs = 1'000'000;
 constexpr int kMostSeeds = 10'000;
 constexpr int kMostTrials = 100'000;
+constexpr double kHighestAttackRate = 1;  // so that 30 is not taken for 30 times the edges
 constexpr double kLargestBudget = 1e7;
 constexpr double kMostSeconds = 1e8;
 
@@ -116,7 +117,7 @@ void add_device(CLI::App& command, Options& options) {
 }
 
 void add_model(CLI::App& command, TrainingChoices& training) {
-  add_enum<Backbone>(command, "--model", training.backbone, kBackboneNames, true,
+  add_enum<Backbone>(command, "--model", training.backbone, kAugmentableNames, true,
                      "The network [rgcn if edges have types, else gcn]");
   add_number(command, "--layers", training.layers, 1, kMostLayers, "Its depth [2]");
   add_number(command, "--hidden", training.hidden, 1, kWidestHidden,
@@ -188,7 +189,7 @@ void add_train(CLI::App& app, Options& options) {
   MethodOptions& method = options.method;
   add_choice(
       command, "--method", names_in(methods()), [&method](int index) { method.method = &methods()[index]; },
-      "An augmentation for the whole graph [none]");
+      "An augmentation for the whole graph, or a defence [none]");
   std::string help = "NAME=VALUE fixes a setting of the method, and the others are tuned on validation";
   for (const Method& each : methods()) {
     if (!each.dials.empty()) help += fmt::format("\n{}: {}", each.name, fmt::join(names_in(each.dials), ", "));
@@ -209,6 +210,24 @@ void add_train(CLI::App& app, Options& options) {
              "Settings to try when tuning [4 to 32, by the method]");
   add_path(command, "--policy", options.policy, "A policy.json, or its run folder");
   command.get_option("--policy")->excludes("--method")->excludes("--set")->excludes("--rate")->excludes("--trials");
+}
+
+void add_attack(CLI::App& app, Options& options) {
+  CLI::App& command = add_command(app, options, Command::kAttack, "attack", "Flip edges to mislead a model, and write that graph",
+                                  "attack demo --method metattack --rate 0.05 --out attacked");
+  AttackOptions& attack = options.attack;
+  add_data(command, options.source);
+  add_enum<AttackMethod>(command, "--method", attack.method, kAttackNames, false,
+                         "dice flips at random by the true labels, and metattack by the meta-gradient");
+  add_number(command, "--rate", attack.rate, 0.0, kHighestAttackRate, "The flips, as a share of the edges: 0.3 is 30%");
+  command.add_flag_callback("--no-degree-test", [&attack] { attack.tests_degrees = false; },
+                            "Let metattack change the degrees' distribution");
+  add_device(command, options);
+  add_path(command, "--out", options.out, "The folder for the graph and its flips");
+  for (const char* name : {"--method", "--rate", "--out"}) command.get_option(name)->required();
+  add_path(command, "--from", options.from, "Take the flips of the same attack, at any rate, from this folder");
+  command.add_flag("--overwrite", options.overwrite, "Replace an attack that --out already holds");
+  command.add_flag("--resume", options.resume, "Go on from the flips that --out holds")->excludes("--overwrite")->excludes("--from");
 }
 
 void add_reproduce(CLI::App& app, Options& options) {
@@ -243,6 +262,7 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
   app.footer("Example: gdarun search demo");
   add_search(app, options);
   add_train(app, options);
+  add_attack(app, options);
   add_reproduce(app, options);
   add_command(app, options, Command::kFetch, "fetch",
               "Download a public data set into your cache, and print its folder", "fetch cora")
@@ -257,11 +277,11 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
   try {
     app.parse(argc, argv);
     if (app.get_subcommands().empty())
-      throw CLI::ValidationError("Give a command: search, train, reproduce, fetch, info or doctor");
+      throw CLI::ValidationError("Give a command: search, train, attack, reproduce, fetch, info or doctor");
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kUsageError;
   }
-  options.search.evaluation.seed = options.train.seed = options.source.seed;
+  options.search.evaluation.seed = options.train.seed = options.attack.seed = options.source.seed;
   return options;
 }
 

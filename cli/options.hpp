@@ -10,7 +10,7 @@
 
 namespace gda::cli {
 
-enum class Command { kSearch, kTrain, kInfo, kDoctor, kFetch, kReproduce };
+enum class Command { kSearch, kTrain, kAttack, kInfo, kDoctor, kFetch, kReproduce };
 enum class Recipe { kBest, kPaper };
 
 struct Options {
@@ -28,6 +28,10 @@ struct Options {
   EvaluationSettings train;
   MethodOptions method;
   std::filesystem::path policy;
+
+  AttackOptions attack;
+  bool resume = false;
+  std::filesystem::path from;
 
   ReproduceOptions reproduce;
 };

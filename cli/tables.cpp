@@ -128,6 +128,15 @@ std::string table(const Dataset& dataset, const BestReport& report) {
                      report.run.device);
 }
 
+std::string table(const Dataset& dataset, const AttackReport& report) {
+  return fmt::format("{} on {}: {} added and {} removed, which leaves {}.\n{}All took {:.1f} s on {}.\n",
+                     kAttackNames[static_cast<int>(report.options.method)], dataset.name,
+                     counted(std::ranges::count(report.adds, true), "edge"), std::ranges::count(report.adds, false),
+                     report.graph.edge_count(),
+                     report.reused == 0 ? "" : fmt::format("It reused {}. ", counted(report.reused, "flip")),
+                     report.seconds, report.device);
+}
+
 std::string table(const Diagnosis& diagnosis) {
   const std::string gpu =
       diagnosis.gpu.empty()

@@ -12,6 +12,7 @@ std::string table(const Dataset& dataset);
 std::string table(const Dataset& dataset, const TrainReport& report);
 std::string table(const Dataset& dataset, const SearchReport& report);
 std::string table(const Dataset& dataset, const BestReport& report);
+std::string table(const Dataset& dataset, const AttackReport& report);
 std::string table(const Diagnosis& diagnosis);
 inline std::string table(const std::filesystem::path& fetched_folder) { return fetched_folder.string() + "\n"; }
 

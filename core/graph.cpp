@@ -47,4 +47,18 @@ std::vector<Edge> Graph::edges() const {
   return result;
 }
 
+void Graph::flip(Edge edge) {
+  const bool removes = has(edge);
+  std::vector<int>& indices = adjacency_.indices;
+  for (const auto [node, other] : {edge, Edge{edge.target, edge.source}}) {
+    const auto at = std::lower_bound(indices.begin() + adjacency_.offsets[node],
+                                     indices.begin() + adjacency_.offsets[node + 1], other);
+    if (removes)
+      indices.erase(at);
+    else
+      indices.insert(at, other);
+    for (int& offset : std::span(adjacency_.offsets).subspan(node + 1)) offset += removes ? -1 : 1;
+  }
+}
+
 }  // namespace gda

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <compare>
 #include <span>
 #include <string>
@@ -40,10 +41,14 @@ class Graph {
   int edge_count() const { return adjacency_.entries() / 2; }
   std::span<const int> neighbours(int node) const { return adjacency_.row(node); }
   int degree(int node) const { return static_cast<int>(neighbours(node).size()); }
+  bool has(Edge edge) const { return std::ranges::binary_search(neighbours(edge.source), edge.target); }
   // A symmetric pattern with sorted rows.
   const Csr& adjacency() const { return adjacency_; }
   // Each edge once, with source < target, in ascending order.
   std::vector<Edge> edges() const;
+
+  // Removes the edge if it is there, and else adds it. It takes time in proportion to the graph's size.
+  void flip(Edge edge);
 
   bool operator==(const Graph&) const = default;
 

@@ -17,4 +17,12 @@ inline Matrix unpadded(std::span<const float> floats, int rows, int columns) {
   return matrix;
 }
 
+// With zeros, to that many rows of whole chunks.
+inline std::vector<float> padded_rows(const Matrix& matrix, int rows) {
+  std::vector<float> floats(place(rows, padded(matrix.columns)));
+  for (int row = 0; row < matrix.rows; ++row)
+    std::ranges::copy(matrix.row(row), floats.begin() + place(row, padded(matrix.columns)));
+  return floats;
+}
+
 }  // namespace gda

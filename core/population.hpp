@@ -30,6 +30,7 @@ class Population {
     return reinterpret_cast<const T*>(share_bytes(std::as_bytes(std::span(values))));
   }
   SparseRows share_pattern(const Csr& matrix);
+  Spmm share_matrix(const Csr& matrix) { return {.matrix = share_pattern(matrix), .weights = {share(matrix.values)}}; }
 
   // Makes room for as many of `wanted` members as suits the device.
   void allocate(int wanted);
@@ -56,6 +57,8 @@ class Population {
   // The program lives as long as the population.
   Program* compile(Kernels kernels);
   void run(std::initializer_list<Replay> replays, int members = 1);
+  // For kernels that are not worth keeping as a program.
+  void run_once(Kernels kernels) { run({{device_.compile(std::move(kernels)).get()}}); }
   void wait() { device_.wait(); }
 
   static std::size_t aligned(std::size_t bytes);

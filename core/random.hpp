@@ -23,7 +23,8 @@ enum class Stream : std::uint32_t {
   kTuningSeeds,
   kRaceSeeds,
   kFinalSeeds,
-  kNeighbourBlocks
+  kNeighbourBlocks,
+  kAttack
 };
 
 class Random {

@@ -95,7 +95,7 @@ GDA_LANES Floats load(const float* chunk) {
 GDA_LANES Words load(const std::uint32_t* chunk) {
   GDA_EACH_PART(Words, hn::Load(WordTag(), chunk + place(part, kVectorLanes)));
 }
-GDA_LANES Floats gather(const float* table, Words indices) {
+GDA_LANES Floats look_up(const float* table, Words indices) {
   GDA_EACH_PART(Floats,
                 hn::GatherIndex(FloatTag(), table, hn::BitCast(hn::RebindToSigned<WordTag>(), indices.parts[part])));
 }

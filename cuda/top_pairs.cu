@@ -27,19 +27,6 @@ struct Scan {
   unsigned long long* size;
 };
 
-__device__ bool is_excluded(const Scan& scan, int source, int target) {
-  const int end = scan.offsets[source + 1];
-  int low = scan.offsets[source];
-  for (int high = end; low < high;) {
-    const int middle = low + (high - low) / 2;
-    if (scan.excluded[middle] < target)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low < end && scan.excluded[low] == target;
-}
-
 __global__ void __launch_bounds__(kBlockThreads) scan_tile(const Scan scan) {
   static_assert(kTileSources * kVectors == kBlockThreads, "each thread loads one vector of the tile");
   __shared__ float4 tile[kBlockThreads];
@@ -62,7 +49,7 @@ __global__ void __launch_bounds__(kBlockThreads) scan_tile(const Scan scan) {
       logit = fmaf(a.w, b.w, fmaf(a.z, b.z, fmaf(a.y, b.y, fmaf(a.x, b.x, logit))));
     }
     const ScoredPair pair{logit, first_source + index, target};
-    if (BetterPair()(pair, scan.bar) && !is_excluded(scan, pair.source, target))
+    if (BetterPair()(pair, scan.bar) && !holds(scan.excluded, scan.offsets[pair.source], scan.offsets[pair.source + 1], target))
       scan.pairs[atomicAdd(scan.size, 1ULL)] = pair;
   }
 }

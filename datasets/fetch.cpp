@@ -1,9 +1,7 @@
 #include "datasets/fetch.hpp"
 
 #include <fmt/format.h>
-#include <openssl/sha.h>
 
-#include <array>
 #include <vector>
 
 #include "datasets/cache.hpp"
@@ -16,12 +14,6 @@ namespace gda {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string sha256(std::string_view bytes) {
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
-  return fmt::format("{:02x}", fmt::join(digest, ""));
-}
 
 // With no checksum to compare, a gzip file still has its own.
 bool is_intact(const fs::path& path, const CatalogueFile& file) {

@@ -1,5 +1,9 @@
 #include "datasets/input.hpp"
 
+#include <fmt/format.h>
+#include <openssl/sha.h>
+
+#include <array>
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
 
@@ -77,6 +81,12 @@ std::optional<double> parse_number(std::string_view text, char decimal_mark) {
   const auto [end, error] = fast_float::from_chars_advanced(first, last, value, options);
   if (error != std::errc() || end != last || !std::isfinite(value)) return std::nullopt;
   return value;
+}
+
+std::string sha256(std::string_view bytes) {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+  return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 
 std::string lower_case(std::string_view text) {

@@ -45,6 +45,8 @@ std::string_view first_line(std::string_view text);
 // The value of `text` if all of it is one finite number.
 std::optional<double> parse_number(std::string_view text, char decimal_mark = '.');
 std::string lower_case(std::string_view text);
+// In lower-case hex.
+std::string sha256(std::string_view bytes);
 
 // "1 edge", "2 edges".
 std::string counted(std::int64_t count, std::string_view noun);

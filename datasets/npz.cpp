@@ -41,12 +41,17 @@ Array parse_npy(const std::string& origin, std::string_view bytes) {
   return array;
 }
 
-std::string npy_bytes(const Matrix& matrix) {
+template <class T>
+std::string npy_of(std::string_view type, std::string_view shape, std::span<const T> values) {
   constexpr int kHeaderSize = 118;  // so that the values start at byte 128, aligned as NumPy asks
-  const std::string header =
-      fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}", matrix.rows, matrix.columns);
+  const std::string header = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}", type, shape);
   std::string bytes = fmt::format("{}\1{:c}{:c}{:c}{:{}}\n", kMagic, 0, kHeaderSize, 0, header, kHeaderSize - 1);
-  return bytes.append(reinterpret_cast<const char*>(matrix.values.data()), matrix.values.size() * sizeof(float));
+  return bytes.append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
+}
+
+template <class T>
+std::string npy_of(std::string_view type, std::span<const T> values) {
+  return npy_of(type, fmt::format("{},", values.size()), values);
 }
 
 la_ssize_t append_to_string(archive* /*zip*/, void* text, const void* bytes, std::size_t size) {
@@ -104,15 +109,21 @@ std::vector<std::string> Npz::unread() const {
   return names;
 }
 
-std::string npz_bytes(const std::vector<std::pair<std::string, Matrix>>& arrays) {
+std::string npy_bytes(const Matrix& matrix) {
+  return npy_of<float>("<f4", fmt::format("{}, {}", matrix.rows, matrix.columns), matrix.values);
+}
+std::string npy_bytes(const std::vector<float>& values) { return npy_of<float>("<f4", values); }
+std::string npy_bytes(const std::vector<int>& values) { return npy_of<int>("<i4", values); }
+std::string npy_bytes(const std::string& bytes) { return npy_of<char>("|u1", bytes); }
+
+std::string npz_bytes(const NpyArrays& arrays) {
   std::string zipped;
   const std::unique_ptr<archive, decltype(&archive_write_free)> zip(archive_write_new(), archive_write_free);
   archive_write_set_format_zip(zip.get());
   archive_write_zip_set_compression_store(zip.get());
   archive_write_set_bytes_per_block(zip.get(), 0);
   ensure(archive_write_open(zip.get(), &zipped, nullptr, append_to_string, nullptr) == ARCHIVE_OK, "a zip opens");
-  for (const auto& [name, matrix] : arrays) {
-    const std::string bytes = npy_bytes(matrix);
+  for (const auto& [name, bytes] : arrays) {
     const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(), archive_entry_free);
     archive_entry_set_pathname(entry.get(), fmt::format("{}{}", name, kSuffix).c_str());
     archive_entry_set_mode(entry.get(), AE_IFREG | 0644);

@@ -34,7 +34,15 @@ class Npz {
   std::map<std::string, Member> members_;
 };
 
-// Uncompressed float32 arrays, with no time or owner recorded: equal arrays give equal bytes.
-std::string npz_bytes(const std::vector<std::pair<std::string, Matrix>>& arrays);
+std::string npy_bytes(const Matrix& matrix);
+std::string npy_bytes(const std::vector<float>& values);
+std::string npy_bytes(const std::vector<int>& values);
+std::string npy_bytes(const std::string& bytes);
+
+// Names, each with its npy_bytes.
+using NpyArrays = std::vector<std::pair<std::string, std::string>>;
+
+// Uncompressed, with no time or owner recorded: equal arrays give equal bytes.
+std::string npz_bytes(const NpyArrays& arrays);
 
 }  // namespace gda

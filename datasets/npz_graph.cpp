@@ -1,19 +1,55 @@
 // Graphs in npz files: the layouts of gnn-benchmark, of heterophilous-graphs and of scipy.sparse.save_npz.
+#include "datasets/npz_graph.hpp"
+
+#include <nlohmann/json.hpp>
+#include <set>
 #include <vector>
 
 #include "datasets/edges.hpp"
 #include "datasets/formats.hpp"
 #include "datasets/labels.hpp"
-#include "datasets/npz.hpp"
 #include "datasets/split.hpp"
 
 namespace gda {
 namespace {
 
+constexpr const char* kNames = "gda_names";
+constexpr int kNamesVersion = 1;
+
 Csr read_csr(Npz& npz, const std::string& origin, const std::string& prefix, Notes& notes) {
   const Array offsets = npz.array(prefix + "indptr");
   return checked_csr(fmt::format("{}, arrays {}*", origin, prefix), npz.array(prefix + "shape").integers(), offsets,
                      npz.array(prefix + "indices"), npz.array(prefix + "data"), notes);
+}
+
+// With names, a label is a place in the list of classes.
+void read_names(const Array& array, Dataset& dataset) {
+  const auto names = nlohmann::json::parse(array.bytes, nullptr, false);
+  const auto require = [&](bool holds, const char* cause) {
+    if (!holds) refuse(array.origin, "{}; leave it out, and nodes and classes are known by their numbers", cause);
+  };
+  require(names.is_object() && names.value("version", nlohmann::json()) == kNamesVersion, "is not one that this gda reads");
+  const auto list = [&](const char* key) {
+    const auto texts = names.value(key, nlohmann::json());
+    require(texts.is_array() && std::ranges::all_of(texts, &nlohmann::json::is_string), "is damaged");
+    require(std::set(texts.begin(), texts.end()).size() == texts.size(), "has a name twice");
+    return texts.get<std::vector<std::string>>();
+  };
+  dataset.node_ids = list("nodes");
+  dataset.feature_names = list("features");
+  dataset.class_names = list("classes");
+  const auto is_class = [&](int label) { return label >= kUnlabelled && label < std::ssize(dataset.class_names); };
+  require((dataset.node_ids.empty() || std::ssize(dataset.node_ids) == dataset.graph.node_count()) &&
+              (dataset.feature_names.empty() || std::ssize(dataset.feature_names) == column_count(dataset.features)) &&
+              std::ranges::all_of(dataset.labels, is_class),
+          "does not fit the other arrays");
+}
+
+void add_csr(NpyArrays& arrays, const std::string& prefix, const Csr& matrix) {
+  arrays.emplace_back(prefix + "data", npy_bytes(matrix.values.empty() ? std::vector(matrix.entries(), 1.0F) : matrix.values));
+  arrays.emplace_back(prefix + "indices", npy_bytes(matrix.indices));
+  arrays.emplace_back(prefix + "indptr", npy_bytes(matrix.offsets));
+  arrays.emplace_back(prefix + "shape", npy_bytes(std::vector{matrix.rows, matrix.columns}));
 }
 
 Dataset read_gnn_benchmark(Npz& npz, const std::string& origin) {
@@ -25,7 +61,12 @@ Dataset read_gnn_benchmark(Npz& npz, const std::string& origin) {
   } else if (npz.contains("attr_data") || npz.contains("attr_indptr")) {
     dataset.features = read_csr(npz, origin, "attr_", dataset.notes);
   }
-  set_labels(dataset, npz.array("labels").integers());
+  if (npz.contains(kNames)) {
+    dataset.labels = npz.array("labels").integers();
+    read_names(npz.array(kNames), dataset);
+  } else {
+    set_labels(dataset, npz.array("labels").integers());
+  }
   if (npz.contains("idx_train") || npz.contains("idx_val") || npz.contains("idx_test")) {
     dataset.split = sorted_split(npz.array("idx_train").integers(), npz.array("idx_val").integers(),
                                  npz.array("idx_test").integers());
@@ -68,6 +109,21 @@ Dataset read_heterophilous(Npz& npz) {
 }
 
 }  // namespace
+
+NpyArrays graph_arrays(const Dataset& dataset) {
+  const nlohmann::json names{{"version", kNamesVersion}, {"nodes", dataset.node_ids}, {"features", dataset.feature_names}, {"classes", dataset.class_names}};
+  NpyArrays arrays{{"labels", npy_bytes(dataset.labels)},
+                   {"idx_train", npy_bytes(dataset.split.train)},
+                   {"idx_val", npy_bytes(dataset.split.val)},
+                   {"idx_test", npy_bytes(dataset.split.test)},
+                   {kNames, npy_bytes(names.dump())}};
+  add_csr(arrays, "adj_", dataset.graph.adjacency());
+  if (const auto* sparse = std::get_if<Csr>(&dataset.features))
+    add_csr(arrays, "attr_", *sparse);
+  else
+    arrays.emplace_back("attr_matrix", npy_bytes(std::get<Matrix>(dataset.features)));
+  return arrays;
+}
 
 Dataset read_npz_graph(const std::filesystem::path& file) {
   Npz npz(file);

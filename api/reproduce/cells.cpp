@@ -4,6 +4,7 @@
 
 #include "api/files.hpp"
 #include "api/reports.hpp"
+#include "api/reproduce/cell_data.hpp"
 #include "augment/community_profile.hpp"
 #include "core/stopwatch.hpp"
 #include "datasets/input.hpp"
@@ -63,6 +64,9 @@ std::string file_name(const Json& options) {
     if (std::isalnum(letter) != 0 || letter == '.' || letter == '-' || letter == '_') name += letter;
     if (letter == ':' || letter == ',') name += letter == ':' ? '=' : ',';
   }
+  constexpr std::size_t kLongest = 200;  // file systems take 255 bytes
+  constexpr std::size_t kDigest = 16;
+  if (name.size() > kLongest) name = name.substr(0, kLongest - kDigest) + sha256(name).substr(0, kDigest);
   return name + ".json";
 }
 
@@ -72,7 +76,7 @@ Json run_cell(Device& device, const Dataset& dataset, const Json& options, Progr
   const std::string method = options.at("method");
   if (method == "profile") return profile_json(dataset);
   OptionReader reader(options);
-  reader.take<std::string>("data");
+  for (const char* key : kDataOptions) reader.take<Json>(key);
   reader.take<std::string>("method");
   const EvaluationSettings settings{.training = {.backbone = reader.take_enum<Backbone>("model", kBackboneNames),
                                                  .bases = reader.take<int>("bases"),
@@ -103,7 +107,7 @@ Json run_cell(Device& device, const Dataset& dataset, const Json& options, Progr
   return Json::parse(report_json(dataset, search_as_paper(device, dataset, chosen, progress)));
 }
 
-Json scores_of(const Json& result) { return result.contains("augmented") ? result.at("augmented") : result; }
+Json scores_of(const Cell& cell) { return cell.result.contains(cell.shows) ? cell.result.at(cell.shows) : cell.result; }
 
 CellStore::CellStore(std::filesystem::path folder) : folder_(std::move(folder)) { prepare_folder(folder_); }
 

@@ -4,16 +4,18 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "api/reproduce/experiments.hpp"
 #include "core/dataset.hpp"
 #include "core/progress.hpp"
 
 namespace gda {
 
-// What the cell's command reports with --json. The method `autogda` is a search, and `profile` describes communities.
+// What the cell's command reports with --json. The methods `autogda` and `best` are searches, and
+// `profile` describes communities.
 nlohmann::json run_cell(Device& device, const Dataset& dataset, const nlohmann::json& options, Progress& progress);
 
 // The scores `val` and `test` of the model that a cell is about.
-nlohmann::json scores_of(const nlohmann::json& result);
+nlohmann::json scores_of(const Cell& cell);
 
 class CellStore {
  public:

@@ -13,6 +13,8 @@ using Json = nlohmann::json;
 constexpr std::string_view kFiles[]{
 #include "reproduce/autogda.toml.inc"
     ,
+#include "reproduce/attacks.toml.inc"
+    ,
 #include "reproduce/best.toml.inc"
 };
 
@@ -40,11 +42,12 @@ Cell cell_at(const Json& file, const Json& exhibit, const Json& row, std::size_t
   Cell cell{exhibit.value("use", Json::object())};
   cell.options.update(row);
   cell.options.update(exhibit.at("columns")[column]);
-  for (const char* key : {"label", "published", "minutes"}) cell.options.erase(key);
+  for (const char* key : {"label", "published", "minutes", "shows"}) cell.options.erase(key);
   apply_rules(cell.options, file.at("rules"));
   if (quick) apply_rules(cell.options, file.at("quick"));
   if (row.contains("published")) cell.published = row.at("published").at(column).get<std::vector<double>>();
   if (row.contains("minutes")) cell.published_minutes = row.at("minutes").get<double>();
+  cell.shows = row.value("shows", cell.shows);
   return cell;
 }
 

@@ -8,10 +8,13 @@
 
 namespace gda {
 
+inline constexpr const char* kAugmentedRow = "augmented";
+
 struct Cell {
   nlohmann::json options;
-  std::vector<double> published;  // the mean and the deviation in percent, if there are any
+  std::vector<double> published;  // the mean and the deviation in percent, as far as they are known
   std::optional<double> published_minutes;
+  std::string shows = kAugmentedRow;  // which of a search's rows
   nlohmann::json result;  // null until it has run
 };
 

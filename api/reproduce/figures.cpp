@@ -15,7 +15,7 @@ namespace {
 using Json = nlohmann::json;
 
 double test_mean(const Cell& cell) {
-  return cell.result.is_null() ? NAN : scores_of(cell.result).at("test").at("mean").get<double>();
+  return cell.result.is_null() ? NAN : scores_of(cell).at("test").at("mean").get<double>();
 }
 
 // Of the first cell.

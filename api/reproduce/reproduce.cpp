@@ -7,6 +7,7 @@
 #include <set>
 
 #include "api/files.hpp"
+#include "api/reproduce/cell_data.hpp"
 #include "api/reproduce/cells.hpp"
 #include "api/reproduce/render.hpp"
 #include "datasets/input.hpp"
@@ -97,13 +98,17 @@ Reproduction reproduce(Device& device, const ReproduceOptions& options, Progress
   // All the data is read first, so that a missing set stops the run now and not hours in.
   std::vector<std::pair<std::string, Json>> waiting;
   std::map<std::string, Dataset> datasets;
+  const auto dataset_of = [&](const Json& cell_options) -> const Dataset& {
+    const DataSource source = source_of(cell_options, progress);
+    const auto [known, is_new] = datasets.try_emplace(source.data + source.adjacency.string() + source.split.string());
+    if (is_new) known->second = load_dataset(source);
+    return known->second;
+  };
   for_each_cell(exhibits, [&](const Cell& cell, const std::string& name) {
     const bool is_listed = std::ranges::count(waiting, cell.options, &std::pair<std::string, Json>::second) > 0;
     if (is_listed || !passes(cell.options, options) || !store.find(cell.options).is_null()) return;
     waiting.emplace_back(name, cell.options);
-    const std::string data = cell.options.at("data");
-    if (!datasets.contains(data))
-      datasets[data] = load_dataset({.data = data, .progress = [&](std::string_view text) { progress.note(text); }});
+    dataset_of(cell.options);
   });
 
   progress.note(fmt::format("device: {}; {} to run", device.name(), counted(std::ssize(waiting), "cell")));
@@ -111,8 +116,9 @@ Reproduction reproduce(Device& device, const ReproduceOptions& options, Progress
   int begun = 0;
   for (const auto& [name, cell_options] : waiting) {
     progress.note(fmt::format("cell {} of {}: {}", ++begun, waiting.size(), name));
+    const Dataset dataset = attacked(device, dataset_of(cell_options), cell_options, folder / "attacks", progress);
     const std::clock_t start = std::clock();
-    Json result = run_cell(device, datasets.at(cell_options.at("data")), cell_options, progress);
+    Json result = run_cell(device, dataset, cell_options, progress);
     result["cpu_seconds"] = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
     store.keep(cell_options, result);
     reproduction = write_exhibits(exhibits, store, folder);

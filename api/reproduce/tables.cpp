@@ -13,12 +13,12 @@ using Json = nlohmann::json;
 
 constexpr std::size_t kUsualSeeds = 20;
 
-bool has_score(const Cell& cell) { return scores_of(cell.result).contains("test"); }
+bool has_score(const Cell& cell) { return scores_of(cell).contains("test"); }
 
 // The processor time, of all threads together, does not grow when other programs compete for the cores.
 struct Cost {
   void add(const Cell& cell) {
-    if (cell.result.is_null()) return;
+    if (cell.result.is_null() || cell.shows != kAugmentedRow) return;
     seconds += cell.result.at("seconds").get<double>();
     cpu_seconds += cell.result.at("cpu_seconds").get<double>();
   }
@@ -33,12 +33,12 @@ std::string duration(double seconds) {
 }
 
 bool chose_nothing(const Cell& cell) {
-  return !cell.result.is_null() && (cell.result.value("winner", -1) == 0 || !cell.result.value("augments", true));
+  return !cell.result.is_null() && cell.shows == kAugmentedRow && (cell.result.value("winner", -1) == 0 || !cell.result.value("augments", true));
 }
 
 std::string our_score(const Cell& cell) {
   if (!has_score(cell)) return "–";
-  const Json test = scores_of(cell.result).at("test");
+  const Json test = scores_of(cell).at("test");
   const std::size_t seeds = test.at("runs").size();
   return fmt::format("{:.1f} ± {:.1f}{}{}", 100 * test.at("mean").get<double>(), 100 * test.at("std").get<double>(),
                      seeds == kUsualSeeds ? "" : fmt::format(" (n={})", seeds), chose_nothing(cell) ? " †" : "");
@@ -137,9 +137,12 @@ std::string exhibit_csv(const Exhibit& exhibit) {
   for (const Exhibit::Row& row : exhibit.rows) {
     for (std::size_t column = 0; column < row.cells.size(); ++column) {
       const Cell& cell = row.cells[column];
-      const Json scores = scores_of(cell.result);
+      const Json scores = scores_of(cell);
       const auto percent = [&](const char* part, const char* key) {
         return 100 * scores.at(part).at(key).get<double>();
+      };
+      const auto published = [&](std::size_t at) {
+        return at < cell.published.size() ? fmt::format("{}", cell.published[at]) : "";
       };
       const std::string ours =
           has_score(cell) ? fmt::format("{:.2f},{:.2f},{:.2f},{},{:.2f}", percent("test", "mean"),
@@ -147,7 +150,7 @@ std::string exhibit_csv(const Exhibit& exhibit) {
                                         scores.at("test").at("runs").size(), cell.result.at("seconds").get<double>())
                           : ",,,,";
       text += fmt::format("{},{},{},{}\n", csv_text(row.label), csv_text(exhibit.columns[column]), ours,
-                          cell.published.empty() ? "," : fmt::format("{}", fmt::join(cell.published, ",")));
+                          fmt::format("{},{}", published(0), published(1)));
     }
   }
   return text;
@@ -162,8 +165,8 @@ Json exhibit_json(const Exhibit& exhibit) {
                        {"column", exhibit.columns[column]},
                        {"options", cell.options},
                        {"result", cell.result}});
-      if (!cell.published.empty())
-        cells.back()["published"] = {{"mean", cell.published[0] / 100}, {"std", cell.published[1] / 100}};
+      for (std::size_t at = 0; at < cell.published.size(); ++at)
+        cells.back()["published"][at == 0 ? "mean" : "std"] = cell.published[at] / 100;
       if (cell.published_minutes) cells.back()["published"]["seconds"] = 60 * *cell.published_minutes;
     }
   }

@@ -1,4 +1,4 @@
-// The augmentation methods that AutoGDA is compared with, behind one interface.
+// The augmentations and defences that AutoGDA is compared with, behind one interface.
 #pragma once
 
 #include <memory>
@@ -61,6 +61,7 @@ struct Method {
   int tuning_seeds = 1;   // for each trial
   bool needs_features = false;
   std::unique_ptr<Baseline> (*make)(const Problem&) = nullptr;
+  std::optional<Backbone> backbone;  // if it is a model of its own
 };
 
 // The first is plain training, which needs no Baseline.
@@ -72,6 +73,8 @@ Method gaugm_method();
 Method adaedge_method();
 Method flag_method();
 Method gaugo_method();
+Method jaccard_method();
+Method elastic_method();
 
 // From `least` to `most`, every `tried_step`.
 Dial even_dial(std::string_view name, double least, double most, double tried_step, double step = 0);

@@ -6,24 +6,11 @@ namespace gda {
 namespace {
 
 std::vector<float> edge_cosines(Evidence& evidence) {
-  const Csr& features = evidence.unit_features();
   // Sparse rows often share nothing, and such ties must not fall to the order of the nodes.
   constexpr double kJitter = 1e-6;
   Random random(evidence.seed);
-  std::vector<float> cosines;
-  std::vector<float> own(features.columns);
-  for (int node = 0; node < features.rows; ++node) {
-    for (int entry = features.offsets[node]; entry < features.offsets[node + 1]; ++entry)
-      own[features.indices[entry]] = features.values[entry];
-    for (const int other : evidence.graph.neighbours(node)) {
-      if (other < node) continue;
-      double cosine = kJitter * random.uniform();
-      for (int entry = features.offsets[other]; entry < features.offsets[other + 1]; ++entry)
-        cosine += own[features.indices[entry]] * features.values[entry];
-      cosines.push_back(static_cast<float>(cosine));
-    }
-    for (const int column : features.row(node)) own[column] = 0;
-  }
+  std::vector<float> cosines = edge_dots(evidence.graph, evidence.unit_features());
+  for (float& cosine : cosines) cosine += static_cast<float>(kJitter * random.uniform());
   return cosines;
 }
 

@@ -50,6 +50,22 @@ GDA_LANES void apply(const CrossEntropy& kernel, const Member& member, int row) 
   if (leads_chunk()) kernel.losses.of(member)[row] = -weight * log_probability(distribution, logits[target]);
 }
 
+GDA_LANES void apply(const SoftmaxBackward& kernel, const Member& member, int row) {
+  const auto at = place(row, padded(kernel.classes));
+  const float* logits = kernel.logits.of(member) + at;
+  const float* gradient = kernel.output_gradient.of(member) + at;
+  const Softmax distribution = softmax(logits, kernel.classes);
+  Floats dots = 0.0F;
+  for (int column = 0; column < kernel.classes; column += kChunk)
+    dots = mul_add(odds(logits, kernel.classes, column, distribution.largest), load(gradient + column), dots);
+  const float mean = sum_lanes(dots) / distribution.total_odds;
+  const float weight = kernel.labels[row] >= 0 ? kernel.weight / distribution.total_odds : 0;
+  for (int column = 0; column < kernel.classes; column += kChunk) {
+    store(odds(logits, kernel.classes, column, distribution.largest) * (load(gradient + column) - mean) * weight,
+          kernel.input_gradient.of(member) + at + column);
+  }
+}
+
 GDA_LANES int best_class(const float* logits, int classes) {
   const float largest = largest_logit(logits, classes);
   // The largest negated column is the first. Logits that are all NaN match nowhere and leave the last class.

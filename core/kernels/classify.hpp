@@ -16,6 +16,16 @@ struct CrossEntropy : PerRow {
   const float* class_weights = nullptr;  // further factors, if present
 };
 
+// Takes a gradient back through CrossEntropy's gradient, to the logits. It may work in place.
+struct SoftmaxBackward : PerRow {
+  Input logits;
+  int classes = 0;
+  const int* labels = nullptr;
+  float weight = 0;
+  Input output_gradient;
+  Output input_gradient;
+};
+
 // The first class with the largest logit. Each output is optional and has one element per row.
 struct Classify : PerRow {
   Input logits;

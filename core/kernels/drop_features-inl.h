@@ -17,7 +17,7 @@ GDA_LANES void apply(const DropEntries& kernel, const Member& member, int row, i
   const FeatureDraw& draw = kernel.draw;
   Floats masks = 0.0F;
   if (draw.rules)
-    masks = gather(&draw.rules.of(member)->feature_mask, load(kernel.groups + at) * Words(kFloatsPerRule));
+    masks = look_up(&draw.rules.of(member)->feature_mask, load(kernel.groups + at) * Words(kFloatsPerRule));
   const Floats draws = draw_each(member.state.step_key, draw.stream, load(kernel.counters + at));
   store(surviving(draw, member, masks, draws, load(kernel.values + at)), kernel.output.of(member) + at);
 }

@@ -12,6 +12,8 @@
 #include "core/kernels/classify.hpp"
 #include "core/kernels/consistency.hpp"
 #include "core/kernels/drop_features.hpp"
+#include "core/kernels/elastic.hpp"
+#include "core/kernels/flips.hpp"
 #include "core/kernels/gemm.hpp"
 #include "core/kernels/links.hpp"
 #include "core/kernels/metrics.hpp"
@@ -32,7 +34,7 @@ using MapKernel =
                  CountClasses, F1Terms, Margins, RankTerms, HeadScores, TargetGradients, ScoreGradients,
                  HeadScoresBackward, Mix, MixCoefficientGradient, MixSliceGradient, DrawPerturbation, AddSparse,
                  AscendBySign, SamplePairs, SamplePairsBackward, SampleDegrees, ScaleByDegree, SampledSum, PairFactors,
-                 RowDots, DivideByLongest, MarkLongest, DivideByLongestBackward>;
+                 RowDots, DivideByLongest, MarkLongest, DivideByLongestBackward, SoftmaxBackward, Teleport, ClipEdges, ClipEdgesBackward, FactorRanges, FlipBounds, PackFactors, BestFlips>;
 
 using Kernel = std::variant<MapKernel, Spmm, DegreeScales, Attend, Gemm>;
 using Kernels = std::vector<Kernel>;

@@ -6,7 +6,7 @@
 //   Floats           16 floats: from a float, + - * /, mul_add, min, max, sqrt, exp, log, cos, if_less, if_equal
 //   Words            16 unsigned 32-bit integers: from one, + * ^ >>, and to_floats
 //   load, store      an aligned chunk
-//   gather           floats from a table, by Words below 2^31
+//   look_up          floats from a table, by Words below 2^31
 //   lane_numbers     0 to 15, as Words
 //   sum_lanes, max_lanes
 //   sum_each         the sums of 16 chunks, one in each lane
@@ -41,6 +41,8 @@ GDA_LANES Floats lane_dots(const float* left, const float* right, int width) {
 #include "core/kernels/spmm-inl.h"
 #include "core/kernels/classify-inl.h"
 #include "core/kernels/consistency-inl.h"
+#include "core/kernels/elastic-inl.h"
+#include "core/kernels/flips-inl.h"
 #include "core/kernels/links-inl.h"
 #include "core/kernels/ppo_loss-inl.h"
 #include "core/kernels/metrics-inl.h"

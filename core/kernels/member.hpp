@@ -38,6 +38,8 @@ struct Knobs {
   float temperature = 1;
   int predictor_epochs = 0;
   int classifier_epochs = 0;
+  float teleport = 1;
+  float edge_limit = 0;
 };
 
 // The host sets the fields before `step`. The rest change on the device, so that an epoch needs no round trip.

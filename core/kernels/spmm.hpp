@@ -27,6 +27,18 @@ struct SparseRows {
   int input_rows = 0;
 };
 
+// Whether the ascending `values` have `wanted` in [first, end).
+GDA_ANY_DEVICE bool holds(const int* values, int first, int end, int wanted) {
+  for (int high = end; first < high;) {
+    const int middle = first + (high - first) / 2;
+    if (values[middle] < wanted)
+      first = middle + 1;
+    else
+      high = middle;
+  }
+  return first < end && values[first] == wanted;
+}
+
 // Both directions of an edge carry the same tag.
 struct alignas(8) EdgeTag {
   std::uint32_t edge = 0;
@@ -58,6 +70,14 @@ struct Spmm {
   Epilogue epilogue;
   AdamTarget adam;  // in place of `output`
 };
+
+// `matrix` has only that and its weights.
+inline Spmm product(Spmm matrix, int width, Input input, Output output) {
+  matrix.width = width;
+  matrix.input = input;
+  matrix.output = output;
+  return matrix;
+}
 
 // For each row's node: scales = 1 / sqrt(live entries), and masked_scales the same times the node's scale, or zero if
 // it is masked. For a `mean` they are 1 / live entries, and the node's scale or zero.

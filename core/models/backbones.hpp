@@ -30,5 +30,6 @@ std::vector<Network::Layer> sage_layers(const Blueprint& blueprint);
 std::vector<Network::Layer> sage_mean_layers(const Blueprint& blueprint);
 std::vector<Network::Layer> gat_layers(const Blueprint& blueprint);
 std::vector<Network::Layer> rgcn_layers(const Blueprint& blueprint);
+std::vector<Network::Layer> elastic_layers(const Blueprint& blueprint);
 
 }  // namespace gda

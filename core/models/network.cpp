@@ -8,6 +8,7 @@ TrainingSettings TrainingSettings::of(Backbone backbone) {
   if (backbone == Backbone::kGat) return {.backbone = backbone, .heads = 8, .learning_rate = 0.005F, .dropout = 0.6F};
   if (backbone == Backbone::kRgcn)
     return {.backbone = backbone, .hidden = 16, .epochs = 50, .weight_decay = 0, .dropout = 0};
+  if (backbone == Backbone::kElastic) return {.backbone = backbone, .hidden = 64, .epochs = 500};
   return {backbone};
 }
 
@@ -31,9 +32,10 @@ Network make_network(const TrainingSettings& settings, const Task& task, const G
     blueprint.shapes.push_back({index, index == 0 ? column_count(task.features) : settings.hidden,
                                 is_last ? task.classes : settings.hidden, is_last});
   }
-  constexpr std::array kBuilders{gcn_layers, sage_layers, sage_mean_layers, gat_layers, rgcn_layers};
+  constexpr std::array kBuilders{gcn_layers, sage_layers, sage_mean_layers, gat_layers, rgcn_layers, elastic_layers};
+  const bool drops_features = settings.backbone == Backbone::kGat || settings.backbone == Backbone::kElastic;
   return {kBuilders[static_cast<int>(settings.backbone)](blueprint), &view, settings.dropout > 0,
-          settings.dropout > 0 && settings.backbone == Backbone::kGat};
+          settings.dropout > 0 && drops_features};
 }
 
 }  // namespace gda

@@ -19,8 +19,10 @@ struct Task {
   Relations relations;
 };
 
-enum class Backbone { kGcn, kSage, kSageMean, kGat, kRgcn };
-inline constexpr std::array<std::string_view, 5> kBackboneNames{"gcn", "sage", "sage-mean", "gat", "rgcn"};
+enum class Backbone { kGcn, kSage, kSageMean, kGat, kRgcn, kElastic };
+inline constexpr std::array<std::string_view, 6> kBackboneNames{"gcn", "sage", "sage-mean", "gat", "rgcn", "elastic"};
+// The last takes no augmentation, and is reached through its method.
+inline constexpr auto kAugmentableNames = std::span(kBackboneNames).first<5>();
 
 struct TrainingSettings {
   Backbone backbone = Backbone::kGcn;

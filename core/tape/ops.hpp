@@ -43,6 +43,8 @@ Value mask_nodes(Tape& tape, const GraphView& loops, const Pass& pass, Value inp
 // A sample gets no gradient from it.
 Value attend(Tape& tape, const GraphView& view, const Pass& pass, Value input, const Parameter& vectors, bool drops,
              const Finish& finish = {});
+// See core/kernels/elastic.hpp.
+Value pass_elastically(Tape& tape, const GraphView& view, const Pass& pass, Value input, int rounds);
 // For each sender: its node's row of `bases`, whose blocks are weighted by its relation's coefficients.
 Value embed_by_bases(Tape& tape, const Senders& senders, const Parameter& bases, const Parameter& coefficients);
 // For each sender: its node's input times its relation's matrix. A row of `matrices` is a matrix, with a block of

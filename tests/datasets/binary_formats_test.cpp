@@ -207,7 +207,7 @@ TEST_CASE("npz: damage is survived") {
 
 TEST_CASE("npz: written matrices read back, from fixed bytes") {
   const Matrix weights{2, 3, {1, -2, 3.5, 4, 5, 6}};
-  const std::string bytes = npz_bytes({{"weights", weights}, {"empty", Matrix::zeros(0, 4)}});
+  const std::string bytes = npz_bytes({{"weights", npy_bytes(weights)}, {"empty", npy_bytes(Matrix::zeros(0, 4))}});
   CHECK(bytes.find("\x93NUMPY\1\0v\0{'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }"s) !=
         std::string::npos);
   CHECK(bytes.substr(10, 4) == "\0\0!\0"s);  // zip's earliest time, not the present

@@ -19,8 +19,8 @@ TEST_SUITE("real_data") {
   TEST_CASE("a quick reproduction fills every cell and draws every figure") {
     const Shell shell;
     const nlohmann::json report =
-        shell.json("gdarun reproduce autogda-1 autogda-3 autogda-6 autogda-7 autogda-figures best --quick");
-    REQUIRE(report.at("tables").size() == 12);
+        shell.json("gdarun reproduce autogda-1 autogda-2 autogda-3 autogda-6 autogda-7 autogda-figures best --quick");
+    REQUIRE(report.at("tables").size() == 17);
     for (const nlohmann::json& table : report.at("tables")) {
       const std::string name = table.at("name");
       for (const nlohmann::json& cell : table.at("cells")) CHECK_MESSAGE(cell.at("result").at("seconds") > 0, name);

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "api/commands.hpp"
 #include "augment/baselines/adaedge.hpp"
@@ -40,7 +41,12 @@ TEST_CASE("no method's result depends on the test labels or on the threads") {
     for (const std::string_view& name : kBackboneNames) {
       INFO(method.name, " with ", name);
       const auto backbone = static_cast<Backbone>(&name - kBackboneNames.data());
-      const EvaluationSettings settings{.training = {.backbone = backbone, .hidden = 16, .epochs = 8}, .seeds = 5};
+      EvaluationSettings settings{.training = {.backbone = backbone, .hidden = 16, .epochs = 8}, .seeds = 5};
+      if (method.backbone.has_value() != (backbone == Backbone::kElastic)) continue;
+      if (method.backbone) {
+        CHECK_THROWS_AS(run(dataset, {&method}, settings), InputError);
+        settings.training.backbone.reset();
+      }
       if (method.needs_features && backbone == Backbone::kRgcn) {
         CHECK_THROWS_AS(run(dataset, {&method}, settings), InputError);
         continue;
@@ -65,6 +71,25 @@ TEST_CASE("a method that is a policy trains as that policy does") {
   CHECK(std::ssize(tuned.evaluation.best.edits.added) == dataset.graph.edge_count() / 5);
   CHECK((tuned.evaluation.best.edits.removed == again.evaluation.best.edits.removed));
   CHECK((tuned.evaluation.best.weights == again.evaluation.best.weights));
+}
+
+TEST_CASE("GNN-Jaccard removes the edges whose ends share too little, by either measure") {
+  Dataset dataset = demo_graph(200);
+  Matrix features = to_dense(std::get<Csr>(dataset.features));
+  for (const int node : {0, dataset.graph.neighbours(0).front()}) std::ranges::fill(features.row(node), 0);
+  dataset.features = to_sparse(features);
+  for (const double cosine : {0.0, 1.0}) {
+    constexpr double kThreshold = 0.093;
+    std::vector<Edge> expected = dataset.graph.edges();
+    std::erase_if(expected, [&](Edge edge) {
+      const auto own = features.row(edge.source), other = features.row(edge.target);
+      const double shared = std::inner_product(own.begin(), own.end(), other.begin(), 0.0);
+      const double sizes[]{std::reduce(own.begin(), own.end()), std::reduce(other.begin(), other.end())};
+      return shared / (cosine > 0 ? std::sqrt(sizes[0] * sizes[1]) : sizes[0] + sizes[1] - shared) >= kThreshold;
+    });
+    const MethodOptions options{method_named("jaccard"), {{"threshold", kThreshold}, {"cosine", cosine}}};
+    CHECK((run(dataset, options, {.training = {.epochs = 2}}).evaluation.best.edits.removed == expected));
+  }
 }
 
 TEST_CASE("AdaEdge joins and parts confident nodes in order of index, within its limits") {

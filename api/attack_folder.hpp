@@ -1,0 +1,42 @@
+// The folder that holds an attack: see docs/attacks.md.
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "api/attack.hpp"
+
+namespace gda {
+
+struct AttackPlace {
+  std::filesystem::path out;
+  bool overwrite = false;
+  bool resume = false;         // from the flips in `out`, if it has any
+  std::filesystem::path from;  // or from those in this folder
+};
+
+// Refuses, before any work, to lose files or to go on from the flips of another attack.
+class AttackFolder {
+ public:
+  AttackFolder(AttackPlace place, const Dataset& dataset, const AttackOptions& options);
+  // Removes the folder if it made it and nothing was written.
+  ~AttackFolder();
+  AttackFolder(const AttackFolder&) = delete;
+  AttackFolder& operator=(const AttackFolder&) = delete;
+
+  // Keeps its flips on the way, and writes the folder at the end.
+  AttackReport run(Device& device, Progress& progress) const;
+
+ private:
+  std::vector<Edge> read_flips(const std::filesystem::path& file) const;
+  std::string log_of(const std::vector<Edge>& flips) const;
+
+  AttackPlace place_;
+  const Dataset& dataset_;
+  AttackOptions options_;
+  nlohmann::ordered_json identity_;  // all that decides the flips
+  std::vector<Edge> known_;
+  bool created_ = false;
+};
+
+}  // namespace gda

@@ -1,0 +1,73 @@
+#include "augment/attacks/flip_scan.hpp"
+
+#include <numeric>
+
+namespace gda {
+namespace {
+
+constexpr int kWidestTile = 128;
+static_assert(FactorRanges::kFanIn == SumRows::kFanIn);
+int fewer(int rows) { return ceil_div(rows, SumRows::kFanIn); }
+
+}  // namespace
+
+FlipScan::FlipScan(Population& population, int nodes, int factor_width)
+    : population_(population),
+      nodes_(nodes),
+      width_(4 * factor_width),
+      order_(population.reserve<std::uint32_t>(padded(nodes))),
+      shifts_(population.reserve<float>(nodes)),
+      bounds_(population.reserve<float>(nodes)),
+      packed_(population.reserve<float>(place(nodes, width_))),
+      tile_(population.reserve<float>(place(kWidestTile, width_))),
+      products_(population.reserve<float>(place(nodes, kWidestTile))),
+      gains_(population.reserve<float>(nodes)),
+      partners_(population.reserve<int>(nodes)) {
+  for (int rows = nodes; ranges_.empty() || rows > 1; rows = fewer(rows))
+    ranges_.push_back(population.reserve<float>(place(fewer(rows), width_)));
+}
+
+std::vector<float> FlipScan::bounds_of(const Factors& factors) const {
+  int rows = fewer(nodes_);
+  Kernels kernels{FactorRanges{{rows, width_ / 2}, factors, nodes_, ranges_.front()}};
+  for (std::size_t level = 1; level < ranges_.size(); ++level, rows = fewer(rows))
+    kernels.emplace_back(SumRows{{fewer(rows), width_}, ranges_[level - 1], rows, ranges_[level], Reduction::kLargest});
+  kernels.emplace_back(FlipBounds{{nodes_}, factors, ranges_.back(), shifts_, bounds_});
+  population_.run_once(std::move(kernels));
+  std::vector<float> bounds = population_.download(bounds_, nodes_);
+  ensure(std::ranges::all_of(bounds, [](float bound) { return std::isfinite(bound); }), "the surrogate converged");
+  return bounds;
+}
+
+std::optional<Flip> FlipScan::best(const Factors& factors, const SparseRows& graph, const DegreeTest& test) const {
+  const std::vector<float> bounds = bounds_of(factors);
+  std::vector<std::uint32_t> order(nodes_);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::uint32_t node) { return std::pair(-bounds[node], node); });
+  population_.upload(order_, order);  // its padding is node 0, whose pairs are merely seen twice
+  population_.run_once({PackFactors{{nodes_, width_}, factors, order_, false, packed_}});
+
+  std::optional<Flip> best;
+  // The first tiles are narrow, as they raise the bar most.
+  for (int first = 0, tile = 0; first < nodes_; first += tile) {
+    const float bar = best ? best->gain : -HUGE_VALF;
+    const auto rest = std::span(order).subspan(first);
+    const auto could_win = [&](std::uint32_t node) { return bounds[rest.front()] + bounds[node] > bar; };
+    const auto rows = static_cast<int>(std::ranges::partition_point(rest, could_win) - rest.begin());
+    if (rows < 2) break;
+    tile = std::min(std::clamp(first / 2 / kChunk * kChunk, kChunk, kWidestTile), padded(rows));
+    population_.run_once(
+        {PackFactors{{tile, width_}, factors, order_ + first, true, tile_},
+         Gemm{rows, tile, width_, packed_ + place(first, width_), tile_, products_, Transpose::kRight},
+         BestFlips{{rows}, tile, products_, order_ + first, shifts_, graph, test, bar, gains_, partners_}});
+    const std::vector<float> gains = population_.download(gains_, rows);
+    const auto row = std::ranges::max_element(gains) - gains.begin();
+    if (gains[row] <= bar) continue;
+    const int partner = population_.download(partners_ + row, 1).front();
+    const auto node = static_cast<int>(rest[row]);
+    best = {{std::min(node, partner), std::max(node, partner)}, gains[row]};
+  }
+  return best;
+}
+
+}  // namespace gda

@@ -1,0 +1,101 @@
+// Finds the edge flip with the steepest meta-gradient, without forming the gradient.
+//
+// Let A be the normalised adjacency, s its scales, and left * right' the loss's gradient by A A. With
+//
+//   a[i] = s[i] * [left[i], (A left)[i]]       b[i] = s[i] * [(A right)[i], right[i]]
+//
+// the gradient by the edge between i and j is (a[i] . b[j] - shift[i]) + (a[j] . b[i] - shift[j]), where a node's shift
+// is what its degree does to the normalisation. The range of each column of b bounds the first half for all j at once,
+// so most pairs need no look. All outputs are overwritten.
+#pragma once
+
+#include <cmath>
+
+#include "core/kernels/spmm.hpp"
+
+namespace gda {
+
+struct Factors {
+  static constexpr int kPowers = 3;
+  int width = 0;
+  Input left[kPowers];  // times A to the power of 0, 1 and 2
+  Input right[kPowers];
+  const float* scales = nullptr;
+};
+
+// The grid is as wide as b. Output row r is of that many nodes, and holds their largest b and then their largest -b,
+// each at least zero.
+struct FactorRanges : PerChunk {
+  static constexpr int kFanIn = 64;
+  Factors factors;
+  int nodes = 0;
+  Output output;
+};
+
+// No pair's gradient has a magnitude above the sum of its ends' bounds.
+struct FlipBounds : PerRow {
+  Factors factors;
+  Input ranges;  // of all nodes
+  Output shifts;
+  Output bounds;
+};
+
+// A row is [a, b] of its node, or [b, a] if swapped. The product of the two kinds is the gradient plus the shifts.
+struct PackFactors : PerChunk {
+  Factors factors;
+  Buffer<const std::uint32_t> nodes;
+  bool swapped = false;
+  Output output;
+};
+
+// What a power law's fit needs of the degrees that are at least 2 (Zügner et al., 2018).
+struct DegreeSummary {
+  double count = 0;
+  double log_sum = 0;
+
+  GDA_ANY_DEVICE void add(int degree, double times) {
+    if (degree < 2) return;
+    count += times;
+    log_sum += times * ::log(static_cast<double>(degree));
+  }
+  GDA_ANY_DEVICE double log_likelihood() const {
+    if (count == 0) return 0;
+    const double exponent = 1 + count / (log_sum - count * ::log(1.5));
+    return count * (::log(exponent) + exponent * ::log(2.0)) - (exponent + 1) * log_sum;
+  }
+};
+
+// Whether the degrees still look drawn from the original's power law, once two of them have changed.
+struct DegreeTest {
+  bool applies = false;
+  DegreeSummary original;
+  DegreeSummary current;
+
+  GDA_ANY_DEVICE bool allows(int degree, int other_degree, int change) const {
+    constexpr double kLargestRatio = 0.004;
+    if (!applies) return true;
+    DegreeSummary changed = current;
+    changed.add(degree, -1);
+    changed.add(degree + change, 1);
+    changed.add(other_degree, -1);
+    changed.add(other_degree + change, 1);
+    const DegreeSummary pooled{original.count + changed.count, original.log_sum + changed.log_sum};
+    return 2 * (original.log_likelihood() + changed.log_likelihood() - pooled.log_likelihood()) < kLargestRatio;
+  }
+};
+
+// For the node of each row, its best flip with one of the first `width` nodes, if that gains more than `bar`. Else its
+// gain is `bar`. No flip makes a loop or takes a node's last edge.
+struct BestFlips : PerRow {
+  int width = 0;
+  Input products;
+  Buffer<const std::uint32_t> nodes;
+  Input shifts;
+  SparseRows graph;  // a row is its own node, and then its neighbours in ascending order
+  DegreeTest test;
+  float bar = 0;
+  Output gains;
+  Buffer<int> partners;
+};
+
+}  // namespace gda
