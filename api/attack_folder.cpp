@@ -5,6 +5,7 @@
 #include "api/files.hpp"
 #include "datasets/csv.hpp"
 #include "datasets/input.hpp"
+#include "datasets/json.hpp"
 #include "datasets/npz_graph.hpp"
 
 namespace gda {
@@ -43,12 +44,16 @@ std::string flips_csv(const Dataset& dataset, const AttackReport& report) {
 AttackFolder::AttackFolder(AttackPlace place, const Dataset& dataset, const AttackOptions& options)
     : place_(std::move(place)), dataset_(dataset), options_(options), identity_(identity_of(dataset, options)) {
   std::error_code error;
-  const bool resumes = place_.resume && fs::exists(place_.out / kLog, error);
-  for (const char* name : {kLog, kFlips, kGraph}) {
-    if (resumes || place_.overwrite || !fs::exists(place_.out / name, error)) continue;
-    refuse(place_.out.string(), "already holds {}; choose another --out, or add {}--overwrite", name,
-           name == kLog ? "--resume or " : "");
-  }
+  const std::string out = place_.out.string();
+  if (fs::equivalent(place_.out, place_.data, error) || fs::equivalent(place_.out / kGraph, place_.data, error))
+    refuse(out, "is the data to attack; choose another --out");
+  const bool holds_attack = fs::exists(place_.out / kLog, error);
+  if (holds_attack && !place_.resume && !place_.overwrite)
+    refuse(out, "already holds an attack; choose another --out, or add --resume or --overwrite");
+  const auto is_hidden = [](const fs::path& file) { return file.filename().string().starts_with('.'); };
+  if (!holds_attack && fs::is_directory(place_.out, error) && !std::ranges::all_of(files_in(place_.out), is_hidden))
+    refuse(out, "holds files that are no attack's; choose a new or an empty folder");
+  const bool resumes = holds_attack && place_.resume;
   if (resumes || !place_.from.empty()) known_ = read_flips((resumes ? place_.out : place_.from) / kLog);
   created_ = prepare_folder(place_.out);
 }
@@ -58,7 +63,7 @@ AttackFolder::~AttackFolder() {
 }
 
 std::vector<Edge> AttackFolder::read_flips(const fs::path& file) const {
-  const Json log = Json::parse(read_file(file), nullptr, false);
+  const Json log = parse_json(read_file(file), file.string());
   const auto require = [&](bool holds) {
     if (!holds) refuse(file.string(), "is damaged, or not an attack that this gda reads");
   };
@@ -90,6 +95,8 @@ std::string AttackFolder::log_of(const std::vector<Edge>& flips) const {
 
 AttackReport AttackFolder::run(Device& device, Progress& progress) const {
   AttackReport report = attack(device, dataset_, options_, progress, known_, [&](const std::vector<Edge>& flips) {
+    // Or after a kill, an earlier attack's graph would pass for this one's.
+    for (const char* name : {kGraph, kFlips}) fs::remove(place_.out / name);
     write_files(place_.out, {{kLog, log_of(flips)}});
   });
   Dataset attacked = dataset_;

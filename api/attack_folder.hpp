@@ -13,6 +13,7 @@ struct AttackPlace {
   bool overwrite = false;
   bool resume = false;         // from the flips in `out`, if it has any
   std::filesystem::path from;  // or from those in this folder
+  std::filesystem::path data;  // where the graph is from, which must not be replaced
 };
 
 // Refuses, before any work, to lose files or to go on from the flips of another attack.

@@ -21,8 +21,8 @@ TrainReport train(Device& device, const Dataset& dataset, const Policy& policy, 
   return {job.summary(trainer, policy), std::move(evaluation), policy};
 }
 
-TrainReport train(Device& device, const Dataset& dataset, const MethodOptions& options,
-                  EvaluationSettings settings, Progress& progress) {
+TrainReport train(Device& device, const Dataset& dataset, const MethodOptions& options, EvaluationSettings settings,
+                  Progress& progress) {
   const Method& method = *options.method;
   if (method.backbone) {
     if (settings.training.backbone) refuse(method.name, "is a model of its own; leave out --model");

@@ -40,8 +40,8 @@ struct TrainReport {
 
 TrainReport train(Device& device, const Dataset& dataset, const Policy& policy, const EvaluationSettings& settings,
                   Progress& progress);
-TrainReport train(Device& device, const Dataset& dataset, const MethodOptions& options,
-                  EvaluationSettings settings, Progress& progress);
+TrainReport train(Device& device, const Dataset& dataset, const MethodOptions& options, EvaluationSettings settings,
+                  Progress& progress);
 
 struct SearchOptions {
   EvaluationSettings evaluation{.seeds = 20};

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <unordered_map>
 
 #include "augment/operations/operation.hpp"
 #include "augment/plan.hpp"
 #include "datasets/input.hpp"
+#include "datasets/json.hpp"
 
 namespace gda {
 namespace {
@@ -135,14 +135,8 @@ std::string policy_json(const Policy& policy, const Dataset& dataset) {
 
 Policy read_policy(std::filesystem::path path, const Dataset& dataset) {
   if (std::error_code error; std::filesystem::is_directory(path, error)) path /= "policy.json";
-  const std::string text = read_file(path);
-  const auto refuse_deep_nesting = [&](int depth, Json::parse_event_t /*event*/, const Json& /*parsed*/) {
-    constexpr int kDeepest = 8;
-    if (depth > kDeepest) refuse(path.string(), "is nested more deeply than a policy");
-    return true;
-  };
   try {
-    return policy_from(Json::parse(text, refuse_deep_nesting), dataset, path.string());
+    return policy_from(parse_json(read_file(path), path.string()), dataset, path.string());
   } catch (const Json::exception& error) {
     refuse(path.string(), "is not a valid policy: {}", error.what());
   }

@@ -48,7 +48,10 @@ void run_on_data(const Options& options, Device& device, ProgressBar& progress) 
   for (const std::string& note : dataset.notes) progress.note(note);
 
   if (options.command == Command::kAttack) {
-    const AttackReport report = AttackFolder({options.out, options.overwrite, options.resume, options.from}, dataset, options.attack).run(device, progress);
+    const AttackReport report =
+        AttackFolder({options.out, options.overwrite, options.resume, options.from, options.source.data}, dataset,
+                     options.attack)
+            .run(device, progress);
     progress.erase();
     print(options, dataset, report);
     progress.note("Wrote " + options.out.string());

@@ -213,21 +213,25 @@ void add_train(CLI::App& app, Options& options) {
 }
 
 void add_attack(CLI::App& app, Options& options) {
-  CLI::App& command = add_command(app, options, Command::kAttack, "attack", "Flip edges to mislead a model, and write that graph",
-                                  "attack demo --method metattack --rate 0.05 --out attacked");
+  CLI::App& command =
+      add_command(app, options, Command::kAttack, "attack", "Flip edges to mislead a model, and write that graph",
+                  "attack demo --method metattack --rate 0.05 --out attacked");
   AttackOptions& attack = options.attack;
   add_data(command, options.source);
   add_enum<AttackMethod>(command, "--method", attack.method, kAttackNames, false,
                          "dice flips at random by the true labels, and metattack by the meta-gradient");
   add_number(command, "--rate", attack.rate, 0.0, kHighestAttackRate, "The flips, as a share of the edges: 0.3 is 30%");
-  command.add_flag_callback("--no-degree-test", [&attack] { attack.tests_degrees = false; },
-                            "Let metattack change the degrees' distribution");
+  command.add_flag_callback(
+      "--no-degree-test", [&attack] { attack.tests_degrees = false; },
+      "Let metattack change the degrees' distribution");
   add_device(command, options);
   add_path(command, "--out", options.out, "The folder for the graph and its flips");
   for (const char* name : {"--method", "--rate", "--out"}) command.get_option(name)->required();
   add_path(command, "--from", options.from, "Take the flips of the same attack, at any rate, from this folder");
   command.add_flag("--overwrite", options.overwrite, "Replace an attack that --out already holds");
-  command.add_flag("--resume", options.resume, "Go on from the flips that --out holds")->excludes("--overwrite")->excludes("--from");
+  command.add_flag("--resume", options.resume, "Go on from the flips that --out holds")
+      ->excludes("--overwrite")
+      ->excludes("--from");
 }
 
 void add_reproduce(CLI::App& app, Options& options) {

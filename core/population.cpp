@@ -48,12 +48,16 @@ void Population::allocate(int wanted) {
   allocate_exactly(device_.capacity(wanted, stride()));
 }
 
-void Population::allocate_exactly(Capacity capacity) {
+void Population::check_fit() const {
   constexpr double kGigabyte = 1e9;
   if (stride() > device_.memory_bytes()) {
     throw InputError(fmt::format("one model of this graph needs {:.1f} GB, and {} has {:.1f} GB", stride() / kGigabyte,
                                  device_.name(), device_.memory_bytes() / kGigabyte));
   }
+}
+
+void Population::allocate_exactly(Capacity capacity) {
+  check_fit();
   ensure(capacity.members % capacity.group == 0, "a population is whole groups");
   capacity_ = capacity;
   memory_ = device_.allocate(stride() * capacity.members);

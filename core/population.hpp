@@ -32,6 +32,8 @@ class Population {
   SparseRows share_pattern(const Csr& matrix);
   Spmm share_matrix(const Csr& matrix) { return {.matrix = share_pattern(matrix), .weights = {share(matrix.values)}}; }
 
+  // Throws InputError if one member with what is reserved so far would not fit. Allocating checks this too.
+  void check_fit() const;
   // Makes room for as many of `wanted` members as suits the device.
   void allocate(int wanted);
   // Makes room for a model that is only ever alone.

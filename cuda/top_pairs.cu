@@ -49,7 +49,8 @@ __global__ void __launch_bounds__(kBlockThreads) scan_tile(const Scan scan) {
       logit = fmaf(a.w, b.w, fmaf(a.z, b.z, fmaf(a.y, b.y, fmaf(a.x, b.x, logit))));
     }
     const ScoredPair pair{logit, first_source + index, target};
-    if (BetterPair()(pair, scan.bar) && !holds(scan.excluded, scan.offsets[pair.source], scan.offsets[pair.source + 1], target))
+    if (BetterPair()(pair, scan.bar) &&
+        !holds(scan.excluded, scan.offsets[pair.source], scan.offsets[pair.source + 1], target))
       scan.pairs[atomicAdd(scan.size, 1ULL)] = pair;
   }
 }

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <openssl/sha.h>
 
-#include <array>
 #include <fast_float/fast_float.h>
 #include <fmt/format.h>
+#include <array>
 
 #include <algorithm>
 #include <cmath>

@@ -1,17 +1,19 @@
 // Graphs in npz files: the layouts of gnn-benchmark, of heterophilous-graphs and of scipy.sparse.save_npz.
 #include "datasets/npz_graph.hpp"
 
-#include <nlohmann/json.hpp>
 #include <set>
 #include <vector>
 
 #include "datasets/edges.hpp"
 #include "datasets/formats.hpp"
+#include "datasets/json.hpp"
 #include "datasets/labels.hpp"
 #include "datasets/split.hpp"
 
 namespace gda {
 namespace {
+
+using Json = nlohmann::ordered_json;
 
 constexpr const char* kNames = "gda_names";
 constexpr int kNamesVersion = 1;
@@ -24,14 +26,14 @@ Csr read_csr(Npz& npz, const std::string& origin, const std::string& prefix, Not
 
 // With names, a label is a place in the list of classes.
 void read_names(const Array& array, Dataset& dataset) {
-  const auto names = nlohmann::json::parse(array.bytes, nullptr, false);
+  const auto names = parse_json(array.bytes, array.origin);
   const auto require = [&](bool holds, const char* cause) {
     if (!holds) refuse(array.origin, "{}; leave it out, and nodes and classes are known by their numbers", cause);
   };
-  require(names.is_object() && names.value("version", nlohmann::json()) == kNamesVersion, "is not one that this gda reads");
+  require(names.is_object() && names.value("version", Json()) == kNamesVersion, "is not one that this gda reads");
   const auto list = [&](const char* key) {
-    const auto texts = names.value(key, nlohmann::json());
-    require(texts.is_array() && std::ranges::all_of(texts, &nlohmann::json::is_string), "is damaged");
+    const auto texts = names.value(key, Json());
+    require(texts.is_array() && std::ranges::all_of(texts, &Json::is_string), "is damaged");
     require(std::set(texts.begin(), texts.end()).size() == texts.size(), "has a name twice");
     return texts.get<std::vector<std::string>>();
   };
@@ -46,7 +48,8 @@ void read_names(const Array& array, Dataset& dataset) {
 }
 
 void add_csr(NpyArrays& arrays, const std::string& prefix, const Csr& matrix) {
-  arrays.emplace_back(prefix + "data", npy_bytes(matrix.values.empty() ? std::vector(matrix.entries(), 1.0F) : matrix.values));
+  arrays.emplace_back(prefix + "data",
+                      npy_bytes(matrix.values.empty() ? std::vector(matrix.entries(), 1.0F) : matrix.values));
   arrays.emplace_back(prefix + "indices", npy_bytes(matrix.indices));
   arrays.emplace_back(prefix + "indptr", npy_bytes(matrix.offsets));
   arrays.emplace_back(prefix + "shape", npy_bytes(std::vector{matrix.rows, matrix.columns}));
@@ -111,7 +114,10 @@ Dataset read_heterophilous(Npz& npz) {
 }  // namespace
 
 NpyArrays graph_arrays(const Dataset& dataset) {
-  const nlohmann::json names{{"version", kNamesVersion}, {"nodes", dataset.node_ids}, {"features", dataset.feature_names}, {"classes", dataset.class_names}};
+  const Json names{{"version", kNamesVersion},
+                   {"nodes", dataset.node_ids},
+                   {"features", dataset.feature_names},
+                   {"classes", dataset.class_names}};
   NpyArrays arrays{{"labels", npy_bytes(dataset.labels)},
                    {"idx_train", npy_bytes(dataset.split.train)},
                    {"idx_val", npy_bytes(dataset.split.val)},

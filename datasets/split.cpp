@@ -1,18 +1,18 @@
 #include "datasets/split.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <utility>
 
 #include "core/random.hpp"
 #include "datasets/input.hpp"
+#include "datasets/json.hpp"
 
 namespace gda {
 namespace {
 
 constexpr int kVersion = 1;
 
-std::vector<int> node_list(const std::string& origin, const nlohmann::json& root, const char* key) {
+std::vector<int> node_list(const std::string& origin, const nlohmann::ordered_json& root, const char* key) {
   const auto list = root.find(key);
   if (list == root.end() || !list->is_array()) {
     refuse(origin, "has no list {}; a split needs idx_train, idx_val and idx_test", key);
@@ -53,12 +53,7 @@ Split stratified_split(std::span<const int> labels, int classes, std::uint64_t s
 
 Split read_split(const std::filesystem::path& file) {
   const std::string origin = file.string();
-  nlohmann::json root;
-  try {
-    root = nlohmann::json::parse(read_file(file));
-  } catch (const nlohmann::json::exception& error) {
-    refuse(origin, "is not valid JSON: {}", error.what());
-  }
+  const auto root = parse_json(read_file(file), origin);
   if (const auto version = root.find("version"); version != root.end() && *version != kVersion) {
     refuse(origin, "is not a split of version {}; read it with the newer gda that wrote it", kVersion);
   }

@@ -28,10 +28,12 @@ Dataset attacked(Device& device, Dataset dataset, const nlohmann::json& options,
                  Progress& progress) {
   if (!options.contains("attack")) return dataset;
   const std::string method = options.at("attack");
-  const AttackOptions chosen{.method = static_cast<AttackMethod>(std::ranges::find(kAttackNames, method) - kAttackNames.begin()),
-                             .rate = options.at("rate"),
-                             .tests_degrees = false};
-  const std::string name = fmt::format("{}{}-{}", options.value("data", ""), options.contains("split") ? "-resplit" : "", method);
+  const AttackOptions chosen{
+      .method = static_cast<AttackMethod>(std::ranges::find(kAttackNames, method) - kAttackNames.begin()),
+      .rate = options.at("rate"),
+      .tests_degrees = false};
+  const std::string name =
+      fmt::format("{}{}-{}", options.value("data", ""), options.contains("split") ? "-resplit" : "", method);
   dataset.graph = AttackFolder({.out = folder / name, .resume = true}, dataset, chosen).run(device, progress).graph;
   return dataset;
 }

@@ -8,7 +8,8 @@
 
 namespace gda {
 
-inline constexpr const char* kDataOptions[]{"data", "file", "largest_component", "adjacency", "split", "attack", "rate"};
+inline constexpr const char* kDataOptions[]{"data",   "file", "largest_component", "adjacency", "split",
+                                            "attack", "rate"};
 
 // `file`, `adjacency` and `split` are FOLDER/FILE within a data set's folder, where {data} and {rate} stand for those
 // options.

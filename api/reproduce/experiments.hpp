@@ -15,7 +15,7 @@ struct Cell {
   std::vector<double> published;  // the mean and the deviation in percent, as far as they are known
   std::optional<double> published_minutes;
   std::string shows = kAugmentedRow;  // which of a search's rows
-  nlohmann::json result;  // null until it has run
+  nlohmann::json result;              // null until it has run
 };
 
 struct Exhibit {

@@ -33,7 +33,8 @@ std::string duration(double seconds) {
 }
 
 bool chose_nothing(const Cell& cell) {
-  return !cell.result.is_null() && cell.shows == kAugmentedRow && (cell.result.value("winner", -1) == 0 || !cell.result.value("augments", true));
+  return !cell.result.is_null() && cell.shows == kAugmentedRow &&
+         (cell.result.value("winner", -1) == 0 || !cell.result.value("augments", true));
 }
 
 std::string our_score(const Cell& cell) {

@@ -18,7 +18,8 @@ class CrossPairs {
     std::ranges::stable_sort(nodes_, {}, label_of);
     // A node pairs with all those of earlier classes.
     for (const int node : nodes_)
-      firsts_.push_back(firsts_.back() + (std::ranges::lower_bound(nodes_, labels[node], {}, label_of) - nodes_.begin()));
+      firsts_.push_back(firsts_.back() +
+                        (std::ranges::lower_bound(nodes_, labels[node], {}, label_of) - nodes_.begin()));
   }
 
   std::int64_t size() const { return firsts_.back(); }

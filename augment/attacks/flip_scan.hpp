@@ -26,8 +26,8 @@ class FlipScan {
 
   Population& population_;
   int nodes_;
-  int width_;                     // of a packed row
-  std::vector<Output> ranges_;    // each level has a row for some rows of the one before
+  int width_;                   // of a packed row
+  std::vector<Output> ranges_;  // each level has a row for some rows of the one before
   Buffer<std::uint32_t> order_;
   Output shifts_;
   Output bounds_;

@@ -35,6 +35,16 @@ MetaGradient::MetaGradient(Population& population, const AttackTask& task)
       forward_(population.compile(training_.forward())),
       backward_(population.compile(training_.backward())) {
   const auto reserve = [&](int rows, int columns) { return population.reserve<float>(place(rows, columns)); };
+  for (int power = 0; power < Factors::kPowers; ++power) {
+    for (Powers* powers : {&left_, &right_}) (*powers)[power] = reserve(nodes_, width_);
+    for (Powers* powers : {&logits_, &errors_}) (*powers)[power] = reserve(nodes_, padded(classes_));
+  }
+  if (!by_nodes_) {
+    training_rows_ = reserve(rows_, features_);
+    mixture_ = reserve(features_, features_);
+  }
+  population.check_fit();
+
   const Csr features = with_shape(task.features, nodes_, features_);
   const Csr picks = with_shape(one_hot(task.train.nodes, nodes_), rows_, nodes_);
   features_matrix_ = population.share_matrix(features);
@@ -44,14 +54,6 @@ MetaGradient::MetaGradient(Population& population, const AttackTask& task)
   identity_ = {population.share(diagonal(width_, width_, 0, width_))};
   class_columns_ = {population.share(
       diagonal(padded(classes_), width_, by_nodes_ ? training_count(task) : task.features.columns, classes_))};
-  for (int power = 0; power < Factors::kPowers; ++power) {
-    for (Powers* powers : {&left_, &right_}) (*powers)[power] = reserve(nodes_, width_);
-    for (Powers* powers : {&logits_, &errors_}) (*powers)[power] = reserve(nodes_, padded(classes_));
-  }
-  if (!by_nodes_) {
-    training_rows_ = reserve(rows_, features_);
-    mixture_ = reserve(features_, features_);
-  }
 
   std::vector<int> guesses = task.guesses;
   for (const int node : task.train.nodes) guesses[node] = -1;
@@ -64,8 +66,9 @@ Kernels MetaGradient::propagate(const Spmm& means, int width, const Powers& powe
 }
 
 Kernels MetaGradient::smooth_training_rows(const Spmm& means) const {
-  const Kernels smoothed = Kernels{product(by_nodes_ ? picks_transposed_ : features_matrix_, width_, identity_, left_[0])} +
-                           propagate(means, width_, left_);
+  const Kernels smoothed =
+      Kernels{product(by_nodes_ ? picks_transposed_ : features_matrix_, width_, identity_, left_[0])} +
+      propagate(means, width_, left_);
   if (by_nodes_) return smoothed + Kernels{product(features_transposed_, width_, left_[2], training_.inputs)};
   return smoothed + Kernels{product(picks_, width_, left_[2], training_rows_),
                             Gemm{features_, rows_, features_, identity_, training_rows_, training_.inputs, kRight}};
@@ -82,11 +85,12 @@ Kernels MetaGradient::judge(const Spmm& means) const {
 Kernels MetaGradient::factorise(const Spmm& means) const {
   constexpr bool kAdds = true;
   const Output mixture = by_nodes_ ? training_.inputs_gradient : mixture_;
-  const Kernels sides = by_nodes_ ? Kernels{}
-                                  : Kernels{Gemm{rows_, features_, features_, training_.inputs_gradient, identity_,
-                                                 training_rows_, kLeft},
-                                            product(picks_transposed_, width_, training_rows_, left_[0]),
-                                            Copy{{features_, features_}, identity_, mixture}};
+  const Kernels sides =
+      by_nodes_
+          ? Kernels{}
+          : Kernels{Gemm{rows_, features_, features_, training_.inputs_gradient, identity_, training_rows_, kLeft},
+                    product(picks_transposed_, width_, training_rows_, left_[0]),
+                    Copy{{features_, features_}, identity_, mixture}};
   // By nodes, the left factor is still the one that smoothed the training rows.
   return sides +
          Kernels{Gemm{nodes_, width_, padded(classes_), errors_[0], class_columns_, left_[0], kNeither, kAdds},

@@ -103,7 +103,8 @@ std::optional<Flip> Metattack::best_flip(const Graph& graph, const SurrogateWeig
   Population for_this_graph(device_);
   const Spmm means = for_this_graph.share_matrix(plain_view(graph).matrix);
   std::vector<float> scales;
-  for (int node = 0; node < graph.node_count(); ++node) scales.push_back(1 / std::sqrt(static_cast<float>(graph.degree(node) + 1)));
+  for (int node = 0; node < graph.node_count(); ++node)
+    scales.push_back(1 / std::sqrt(static_cast<float>(graph.degree(node) + 1)));
   Factors factors = gradient_.compute(means, start);
   factors.scales = for_this_graph.share(scales);
   test_.current = degrees_of(graph);

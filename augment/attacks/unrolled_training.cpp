@@ -116,7 +116,8 @@ Kernels UnrolledTraining::backward() const {
                   Copy{pair_grid(), {}, velocity_.alpha},
                   Copy{{rows_}, {}, hidden_start_gradient_}};
   if (gram_) kernels.emplace_back(Copy{{rows_, rows_}, {}, gram_gradient_});
-  for (auto step = steps_.rbegin() + 1; step != steps_.rend(); ++step) kernels = std::move(kernels) + step_backward(*step);
+  for (auto step = steps_.rbegin() + 1; step != steps_.rend(); ++step)
+    kernels = std::move(kernels) + step_backward(*step);
   kernels.emplace_back(
       Gemm{features_, rows_, kHidden, first_start_, hidden_start_gradient_, inputs_gradient, kRight, kAdds});
   if (!gram_) return kernels;

@@ -5,8 +5,9 @@
 namespace gda {
 
 const std::vector<Method>& methods() {
-  static const std::vector<Method> all{{"none"},      dropedge_method(), attrmask_method(), adaedge_method(),
-                                       flag_method(), gaugm_method(),    gaugo_method(), jaccard_method(), elastic_method()};
+  static const std::vector<Method> all{{"none"},         dropedge_method(), attrmask_method(),
+                                       adaedge_method(), flag_method(),     gaugm_method(),
+                                       gaugo_method(),   jaccard_method(),  elastic_method()};
   return all;
 }
 

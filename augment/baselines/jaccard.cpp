@@ -64,7 +64,8 @@ class Jaccard final : public Baseline {
 }  // namespace
 
 Method jaccard_method() {
-  return {"jaccard", {{"threshold", 0, 1, 0, {0.01, 0.03, 0.1}}, {"cosine", 0, 1, 1, {0, 1}}}, 6, 2, true, Jaccard::make};
+  return {"jaccard",    {{"threshold", 0, 1, 0, {0.01, 0.03, 0.1}}, {"cosine", 0, 1, 1, {0, 1}}}, 6, 2, true,
+          Jaccard::make};
 }
 
 }  // namespace gda

@@ -74,7 +74,8 @@ GDA_LANES void apply(const BestFlips& kernel, const Member& member, int row) {
       const auto other = static_cast<int>(nodes[column]);
       const float gradient = products[column] - shifts[other] - shifts[node];
       if (::fabsf(gradient) <= best || other == node) continue;
-      const int change = holds(kernel.graph.columns, kernel.graph.offsets[node] + 1, kernel.graph.offsets[node + 1], other) ? -1 : 1;
+      const int change =
+          holds(kernel.graph.columns, kernel.graph.offsets[node] + 1, kernel.graph.offsets[node + 1], other) ? -1 : 1;
       const float gain = gradient * static_cast<float>(change);
       const int degree = degree_in(kernel.graph, node);
       const int other_degree = degree_in(kernel.graph, other);

@@ -34,7 +34,8 @@ using MapKernel =
                  CountClasses, F1Terms, Margins, RankTerms, HeadScores, TargetGradients, ScoreGradients,
                  HeadScoresBackward, Mix, MixCoefficientGradient, MixSliceGradient, DrawPerturbation, AddSparse,
                  AscendBySign, SamplePairs, SamplePairsBackward, SampleDegrees, ScaleByDegree, SampledSum, PairFactors,
-                 RowDots, DivideByLongest, MarkLongest, DivideByLongestBackward, SoftmaxBackward, Teleport, ClipEdges, ClipEdgesBackward, FactorRanges, FlipBounds, PackFactors, BestFlips>;
+                 RowDots, DivideByLongest, MarkLongest, DivideByLongestBackward, SoftmaxBackward, Teleport, ClipEdges,
+                 ClipEdgesBackward, FactorRanges, FlipBounds, PackFactors, BestFlips>;
 
 using Kernel = std::variant<MapKernel, Spmm, DegreeScales, Attend, Gemm>;
 using Kernels = std::vector<Kernel>;

@@ -1,4 +1,5 @@
-// ElasticGNN (Liu et al., 2021): a perceptron, whose logits are smoothed over the graph but may jump across a few edges.
+// ElasticGNN (Liu et al., 2021): a perceptron, whose logits are smoothed over the graph but may jump across a few
+// edges.
 #include "core/models/backbones.hpp"
 
 namespace gda {

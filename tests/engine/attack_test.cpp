@@ -9,7 +9,8 @@ namespace {
 constexpr double kUnrolledRounding = 2e-4;
 
 Dense adjacency_of(const Graph& graph) {
-  return {graph.node_count(), graph.node_count(), [&](int node, int other) { return graph.has({node, other}) ? 1 : 0; }};
+  return {graph.node_count(), graph.node_count(),
+          [&](int node, int other) { return graph.has({node, other}) ? 1 : 0; }};
 }
 
 // Of every pair, from the factors, by the chain rule through A A and the normalisation.
@@ -20,7 +21,8 @@ Dense whole_gradient(Device& device, const AttackTask& task, const Graph& graph,
   population.allocate_one();
   const Factors factors = gradient.compute(population.share_matrix(plain_view(graph).matrix), start);
   const auto read = [&](Input factor) {
-    return Dense(Matrix{nodes, factors.width, population.download(Output::per_member(factor.offset), place(nodes, factors.width))});
+    return Dense(Matrix{nodes, factors.width,
+                        population.download(Output::per_member(factor.offset), place(nodes, factors.width))});
   };
   const Dense by_square = read(factors.left[0]) * transposed(read(factors.right[0]));
   const Dense means = symmetric_mean(adjacency_of(graph));
@@ -44,7 +46,8 @@ struct Golden {
 
 void check_golden(Device& device, const Golden& golden, int flips) {
   constexpr int kNodes = 20, kClasses = 3;
-  AttackTask task{.features = to_sparse(rounded(wave(kNodes, golden.features, 0))), .classes = kClasses, .steps = golden.steps};
+  AttackTask task{
+      .features = to_sparse(rounded(wave(kNodes, golden.features, 0))), .classes = kClasses, .steps = golden.steps};
   std::vector<Edge> edges;
   for (int node = 0; node < kNodes; ++node) {
     edges.insert(edges.end(), {{node, (node * node + 1) % kNodes}, {node, node / 3 * 3}});
@@ -55,7 +58,8 @@ void check_golden(Device& device, const Golden& golden, int flips) {
   }
   Graph graph(kNodes, edges);
   const auto start = [&](int flip) {
-    SurrogateWeights weights{rounded(wave(golden.features, kSurrogateHidden, flip + 1)), rounded(wave(kSurrogateHidden, kClasses, flip + 2))};
+    SurrogateWeights weights{rounded(wave(golden.features, kSurrogateHidden, flip + 1)),
+                             rounded(wave(kSurrogateHidden, kClasses, flip + 2))};
     for (float& value : weights.first.values) value /= 2;
     return weights;
   };
@@ -101,14 +105,16 @@ double degree_ratio(const Graph& original, const Graph& changed) {
     for (const double degree : degrees) logs += std::log(degree / 1.5);
     const double exponent = 1 + static_cast<double>(degrees.size()) / logs;
     double sum = 0;
-    for (const double degree : degrees) sum += std::log(exponent * std::pow(2, exponent) / std::pow(degree, exponent + 1));
+    for (const double degree : degrees)
+      sum += std::log(exponent * std::pow(2, exponent) / std::pow(degree, exponent + 1));
     return sum;
   };
   return 2 * (likelihood({&original}) + likelihood({&changed}) - likelihood({&original, &changed}));
 }
 
 // The best that the constraints allow. `barred` counts the steeper ones.
-Flip best_by_brute_force(const Dense& gradient, const Graph& original, const Graph& graph, bool tests_degrees, int& barred) {
+Flip best_by_brute_force(const Dense& gradient, const Graph& original, const Graph& graph, bool tests_degrees,
+                         int& barred) {
   std::vector<Flip> flips;
   for (int node = 0; node < gradient.rows; ++node) {
     for (int other = node + 1; other < gradient.rows; ++other)
@@ -143,7 +149,8 @@ TEST_CASE("the scan finds the best flip that the constraints allow") {
       for (int flip = 0; flip < (is_quick ? 12 : 2); ++flip) {
         CAPTURE(flip);
         const SurrogateWeights start = surrogate_start(task, 1, flip);
-        const Flip expected = best_by_brute_force(whole_gradient(device, task, graph, start), original, graph, tests_degrees, barred);
+        const Flip expected =
+            best_by_brute_force(whole_gradient(device, task, graph, start), original, graph, tests_degrees, barred);
         const Flip found = attack.best_flip(graph, start).value_or(Flip{});
         REQUIRE((found.ends == expected.ends));
         CHECK(error(found.gain, expected.gain) < kRounding);

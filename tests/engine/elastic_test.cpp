@@ -51,7 +51,8 @@ TEST_CASE("ElasticGNN's validation, loss and gradients") {
   const auto logits_at = [&](const Matrices& at, int member, bool training) {
     const auto dropped = [&](const Dense& values, int layer) {
       const double rate = training && settings.dropout > 0 ? state_of(member).dropout : 0;
-      return elementwise_product(values, draws_of(member).dropout_factors(kFirstFreeStream + layer, kNodes, values.columns, rate));
+      return elementwise_product(
+          values, draws_of(member).dropout_factors(kFirstFreeStream + layer, kNodes, values.columns, rate));
     };
     const Dense hidden = activated(Activation::kRelu, dropped(features_of(task), 0) * at[0] + at[1]);
     return elastic_logits(graph, tagged.adjacency(Rules(kGroups)), dropped(hidden, 1) * at[2] + at[3], member);
@@ -62,8 +63,10 @@ TEST_CASE("ElasticGNN's validation, loss and gradients") {
     Model model(device);
     const Network network = make_network(settings, task, view, model.parameters);
     model.parameters.place_in(model.population);
-    const Output validated = keep(model.tape, network.record(model.tape, {}, node_features(model.tape, task.features)).logits);
-    Workshop{model.population, model.parameters, task, network}.learn(model.tape, node_features(model.tape, task.features));
+    const Output validated =
+        keep(model.tape, network.record(model.tape, {}, node_features(model.tape, task.features)).logits);
+    Workshop{model.population, model.parameters, task, network}.learn(model.tape,
+                                                                      node_features(model.tape, task.features));
     const Schedule schedule = model.tape.compile({.adam = false});
     model.allocate([](int member) {
       MemberState state = state_of(member);
@@ -71,8 +74,11 @@ TEST_CASE("ElasticGNN's validation, loss and gradients") {
       return state;
     });
     model.step(schedule, [&](const Step& step) {
-      const auto loss = [&](const Matrices& at) { return mean_cross_entropy(logits_at(at, step.member, true), task.train); };
-      CHECK(error(model.read(validated, kNodes, task.classes, step.member), logits_at(step.weights, step.member, false)) < kRounding);
+      const auto loss = [&](const Matrices& at) {
+        return mean_cross_entropy(logits_at(at, step.member, true), task.train);
+      };
+      CHECK(error(model.read(validated, kNodes, task.classes, step.member),
+                  logits_at(step.weights, step.member, false)) < kRounding);
       CHECK(error(step.loss, loss(step.weights)) < kRounding);
       slopes.check(step, loss);
     });

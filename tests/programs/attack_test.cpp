@@ -6,14 +6,19 @@ namespace {
 
 TEST_CASE("an attacked graph keeps all but its edges, and every command reads it") {
   const Shell shell;
-  shell.write("nodes.csv", "id,label,split,age\n007,cat,train,1\n=A1,dog,train,2\neve,cat,val,3\nzoë,dog,test,4\nal,,,5\n");
+  shell.write("nodes.csv",
+              "id,label,split,age\n007,cat,train,1\n=A1,dog,train,2\neve,cat,val,3\nzoë,dog,test,4\nal,,,5\n");
   shell.write("edges.csv", "source,target\n007,eve\n=A1,zoë\nal,eve\nal,zoë\n");
   CHECK(shell.json("gdarun attack . --method dice --rate 1 --out a").at("flips") == 4);
   const Dataset clean = load_dataset({shell.folder()}), attacked = load_dataset({shell.folder() + "/a"});
   CHECK((attacked.graph != clean.graph));
-  CHECK((std::tie(attacked.node_ids, attacked.class_names, attacked.feature_names, attacked.features, attacked.labels, attacked.split) ==
+  CHECK((std::tie(attacked.node_ids, attacked.class_names, attacked.feature_names, attacked.features, attacked.labels,
+                  attacked.split) ==
          std::tie(clean.node_ids, clean.class_names, clean.feature_names, clean.features, clean.labels, clean.split)));
   CHECK(shell.read("a/flips.csv").find("'=A1") != std::string::npos);
+  shell.check_refusal("gdarun attack . --method dice --rate 1 --out . --overwrite", "is the data");
+  shell.check_refusal("gdarun attack a/graph.npz --method dice --rate 1 --out a --overwrite", "is the data");
+  shell.check_refusal("gdarun attack a --method dice --rate 1 --out . --overwrite", "empty folder");
   shell.json("gdarun train a --method elastic --epochs 2 --out r");
   CHECK(shell.read("r/predictions.csv").find("\n007,") != std::string::npos);
 }
@@ -39,6 +44,8 @@ TEST_CASE("an attack goes on from its flips or another folder's, and only from t
   log["flips"][0][1] = 1200;
   shell.write("part/attack.json", log.dump());
   shell.check_refusal(command + "0.002 --out part --resume", "damaged");
+  shell.write("part/attack.json", R"({"flips":)" + std::string(100'000, '[') + std::string(100'000, ']') + "}");
+  shell.check_refusal(command + "0.002 --out part --resume", "nested");
   shell.check_refusal(command + "30 --out other", "from 0 to 1");
   shell.check_refusal(command + "0 --out other", "less than one flip");
   CHECK(!shell.has("other"));

@@ -17,7 +17,8 @@ AttackReport run(const Dataset& dataset, const AttackOptions& options, std::vect
 double accuracy_on(Dataset dataset, const Graph& graph) {
   dataset.graph = graph;
   Progress quiet;
-  return train(*open_cpu(2), dataset, MethodOptions{}, {.training = {.hidden = 16}, .seeds = 2}, quiet).evaluation.test.mean();
+  return train(*open_cpu(2), dataset, MethodOptions{}, {.training = {.hidden = 16}, .seeds = 2}, quiet)
+      .evaluation.test.mean();
 }
 
 TEST_CASE("DICE removes within classes and adds between them, about equally, and spares unlabelled nodes") {
@@ -68,13 +69,15 @@ TEST_CASE("Metattack reads the training labels alone, and does more harm than DI
   std::fill(hidden.labels.begin() + std::ssize(dataset.split.train), hidden.labels.end(), kUnlabelled);
   const AttackReport report = run(dataset, {AttackMethod::kMetattack, 0.15});
   CHECK((run(hidden, {AttackMethod::kMetattack, 0.15}).flips == report.flips));
-  CHECK(accuracy_on(dataset, report.graph) < accuracy_on(dataset, run(dataset, {AttackMethod::kDice, 0.15}).graph) - 0.05);
+  CHECK(accuracy_on(dataset, report.graph) <
+        accuracy_on(dataset, run(dataset, {AttackMethod::kDice, 0.15}).graph) - 0.05);
 }
 
 TEST_CASE("Metattack's surrogate converges on features of any scale, even if they are all but equal") {
   Dataset dataset = demo_graph(100);
   Matrix features = Matrix::zeros(100, 300);
-  for (int node = 0; node < features.rows; ++node) std::ranges::fill(features.row(node), 1e6F * static_cast<float>(node % 4));
+  for (int node = 0; node < features.rows; ++node)
+    std::ranges::fill(features.row(node), 1e6F * static_cast<float>(node % 4));
   dataset.features = features;
   CHECK(run(dataset, {AttackMethod::kMetattack, 0.05}).flips.size() > 10);
 }
