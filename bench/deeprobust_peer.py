@@ -19,7 +19,14 @@ from deeprobust.graph.global_attack import Metattack
 
 
 def our_attack(arguments: argparse.Namespace, out: Path) -> Any:
-    command = [arguments.gdarun, "attack", arguments.data, "--method=metattack", f"--rate={arguments.rate}", f"--out={out}"]
+    command = [
+        arguments.gdarun,
+        "attack",
+        arguments.data,
+        "--method=metattack",
+        f"--rate={arguments.rate}",
+        f"--out={out}",
+    ]
     command += [f"--threads={arguments.threads}", "--device=cpu", "--no-degree-test", "--json"]
     return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
 

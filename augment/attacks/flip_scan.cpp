@@ -6,6 +6,7 @@ namespace gda {
 namespace {
 
 constexpr int kWidestTile = 128;
+constexpr int kFirstRows = 512;
 static_assert(FactorRanges::kFanIn == SumRows::kFanIn);
 int fewer(int rows) { return ceil_div(rows, SumRows::kFanIn); }
 
@@ -48,24 +49,30 @@ std::optional<Flip> FlipScan::best(const Factors& factors, const SparseRows& gra
   population_.run_once({PackFactors{{nodes_, width_}, factors, order_, false, packed_}});
 
   std::optional<Flip> best;
-  // The first tiles are narrow, as they raise the bar most.
-  for (int first = 0, tile = 0; first < nodes_; first += tile) {
-    const float bar = best ? best->gain : -HUGE_VALF;
-    const auto rest = std::span(order).subspan(first);
-    const auto could_win = [&](std::uint32_t node) { return bounds[rest.front()] + bounds[node] > bar; };
-    const auto rows = static_cast<int>(std::ranges::partition_point(rest, could_win) - rest.begin());
-    if (rows < 2) break;
-    tile = std::min(std::clamp(first / 2 / kChunk * kChunk, kChunk, kWidestTile), padded(rows));
+  const auto bar = [&] { return best ? best->gain : -HUGE_VALF; };
+  // From that place in the order, the first `tile` nodes against the first `rows`.
+  const auto scan = [&](int first, int tile, int rows) {
     population_.run_once(
         {PackFactors{{tile, width_}, factors, order_ + first, true, tile_},
          Gemm{rows, tile, width_, packed_ + place(first, width_), tile_, products_, Transpose::kRight},
-         BestFlips{{rows}, tile, products_, order_ + first, shifts_, graph, test, bar, gains_, partners_}});
+         BestFlips{{rows}, tile, products_, order_ + first, shifts_, graph, test, bar(), gains_, partners_}});
     const std::vector<float> gains = population_.download(gains_, rows);
     const auto row = std::ranges::max_element(gains) - gains.begin();
-    if (gains[row] <= bar) continue;
+    if (gains[row] <= bar()) return;
     const int partner = population_.download(partners_ + row, 1).front();
-    const auto node = static_cast<int>(rest[row]);
+    const auto node = static_cast<int>(order[first + row]);
     best = {{std::min(node, partner), std::max(node, partner)}, gains[row]};
+  };
+
+  // Without a bar every row would test its constraints. And the first tiles are narrow, as they raise it most.
+  scan(0, kChunk, std::min(nodes_, kFirstRows));
+  for (int first = 0, tile = 0; first < nodes_; first += tile) {
+    const auto rest = std::span(order).subspan(first);
+    const auto could_win = [&](std::uint32_t node) { return bounds[rest.front()] + bounds[node] > bar(); };
+    const auto rows = static_cast<int>(std::ranges::partition_point(rest, could_win) - rest.begin());
+    if (rows < 2) break;
+    tile = std::min(std::clamp(first / 2 / kChunk * kChunk, kChunk, kWidestTile), padded(rows));
+    scan(first, tile, rows);
   }
   return best;
 }

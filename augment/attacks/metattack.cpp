@@ -27,7 +27,7 @@ Csr surrogate_features(const Graph& graph, const Features& features) {
 
 float bound_for(int outputs) { return 1 / std::sqrt(static_cast<float>(outputs)); }
 
-// Of a GCN without ReLU or bias, after its last epoch.
+// Of a GCN without ReLU, after its last epoch.
 std::vector<int> guess_classes(Device& device, const Graph& graph, const AttackTask& task, std::uint64_t seed) {
   constexpr int kEpochs = 200;
   constexpr float kLearningRate = 0.01F;
@@ -37,13 +37,15 @@ std::vector<int> guess_classes(Device& device, const Graph& graph, const AttackT
   const Parameter first =
       parameters.add_matrix("first", task.features.columns, kSurrogateHidden, bound_for(kSurrogateHidden));
   const Parameter second = parameters.add_matrix("second", kSurrogateHidden, task.classes, bound_for(task.classes));
+  const Finish first_bias{parameters.add_bias("first_bias", kSurrogateHidden, bound_for(kSurrogateHidden))};
+  const Finish second_bias{parameters.add_bias("second_bias", task.classes, bound_for(task.classes))};
   parameters.place_in(population);
 
   const Features features = task.features;
   const GraphView view = plain_view(graph);
   const auto logits_on = [&](Tape& tape, bool training) {
-    const Value hidden = graph_convolution(tape, view, {}, node_features(tape, features), first);
-    return graph_convolution(tape, view, {}, training ? dropout(tape, hidden) : hidden, second);
+    const Value hidden = graph_convolution(tape, view, {}, node_features(tape, features), first, first_bias);
+    return graph_convolution(tape, view, {}, training ? dropout(tape, hidden) : hidden, second, second_bias);
   };
   Tape learning(population, parameters);
   cross_entropy(learning, logits_on(learning, true), task.train);

@@ -16,7 +16,8 @@ Layers Network::record(Tape& tape, const Pass& pass, Value features) const {
   Layers result{features, features};
   for (std::size_t index = 0; index < layers.size(); ++index) {
     result.hidden = result.logits;
-    if (pass.training && index == 0) result.hidden = drop_features(tape, *view, pass, features, drops_features);
+    if (pass.training && index == 0 && view != nullptr)
+      result.hidden = drop_features(tape, *view, pass, features, drops_features);
     if (pass.training && index > 0 && drops_hidden) result.hidden = dropout(tape, result.logits);
     result.logits = layers[index](tape, pass, result.hidden);
   }

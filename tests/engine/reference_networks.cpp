@@ -74,6 +74,8 @@ class Forward {
       case Backbone::kRgcn:
         sums = relational(index == 0 ? nullptr : &input, weights);
         break;
+      case Backbone::kElastic:
+        throw std::logic_error("its reference is in elastic_test.cpp");
     }
     return sums + *next_++;
   }

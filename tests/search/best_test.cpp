@@ -83,6 +83,44 @@ TEST_CASE("a search whose time is up still answers") {
   CHECK(report.augmented.val.runs.size() == 1);
 }
 
+// Most of its edges are random.
+Dataset demo_with_wrong_edges() {
+  Dataset dataset = demo_graph();
+  const int nodes = dataset.graph.node_count();
+  std::vector<Edge> edges = dataset.graph.edges();
+  Random random(2);
+  for (int node = 0; node < nodes; ++node) {
+    for (int edge = 0; edge < 8; ++edge) edges.push_back({node, random.below(nodes)});
+  }
+  dataset.graph = Graph(nodes, edges);
+  return dataset;
+}
+
+TEST_CASE("edges that mislead only the training nodes are mended, though a model without edges beats one with all") {
+  constexpr int kNodes = 600;
+  Dataset dataset = demo_graph(kNodes);
+  Random random(3);
+  const auto draw = [&](int label) {
+    int node = random.below(kNodes);
+    while (dataset.labels[node] != label) node = random.below(kNodes);
+    return node;
+  };
+  std::vector<Edge> edges;
+  for (int node = 0; node < kNodes; ++node) {
+    const bool trains = std::ranges::binary_search(dataset.split.train, node);
+    for (int edge = 0; edge < (trains ? 6 : 3); ++edge)
+      edges.push_back({node, draw((dataset.labels[node] + (trains ? 1 : 0)) % 4)});
+  }
+  dataset.graph = Graph(kNodes, edges);
+  SearchOptions options = kBrief;
+  options.communities = 1;
+  const BestReport report = run_search(dataset, options);
+  const double edgeless = report.edgeless.value_or(Evaluation{}).test.mean();
+  REQUIRE(edgeless > report.tuned.test.mean() + 0.05);
+  CHECK(report.findings.chosen.uses("isolate_training"));
+  CHECK(report.augmented.test.mean() > edgeless + 0.1);
+}
+
 // Interrupts the search some trainings into its third stage.
 class Impatient final : public Progress {
  public:
@@ -98,7 +136,7 @@ class Impatient final : public Progress {
 TEST_CASE("an interrupted search returns the best so far") {
   SearchOptions options = kBrief;
   options.budget = 60;
-  const BestReport report = run_search(demo_graph(), options, Impatient());
+  const BestReport report = run_search(demo_with_wrong_edges(), options, Impatient());
   CHECK(report.interrupted);
   CHECK(report.trainings < 30);
   CHECK(report.augmented.val.mean() > report.plain.val.mean() + 0.03);
@@ -113,6 +151,7 @@ TEST_CASE("a trial that diverges or lags loses, and the others are marked as eve
   Progress quiet;
   Judge judge(trainer, setup.task, {1000}, quiet);
   policies[0].settings["learning_rate"] = 1e30F;
+  policies[1].settings["learning_rate"] = 0.1F;  // so that it is well ahead by the hurdle
   const std::vector<std::uint64_t> seeds{1};
   const std::vector<Mark> marks = judge.mark(std::span(policies).first(2), seeds);
   CHECK(marks.at(0).signal == 0);

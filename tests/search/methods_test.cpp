@@ -171,8 +171,9 @@ TEST_CASE("the best recipe searches a typed graph with what needs no features") 
   CHECK(!report.edgeless);
   for (const Operation& operation : operations()) {
     const auto tries_it = [&](const JournalEntry& entry) { return entry.policy.uses(operation.name); };
-    CHECK_MESSAGE(std::ranges::any_of(report.findings.journal, tries_it) != operation.needs_features,
-                  std::string(operation.name));
+    CHECK_MESSAGE(
+        std::ranges::any_of(report.findings.journal, tries_it) == (operation.by_default && !operation.needs_features),
+        std::string(operation.name));
   }
 }
 
