@@ -1,21 +1,22 @@
 """Times a flip of Metattack's Meta-Self in gdarun and in DeepRobust, on the same graph and threads.
 
-Example: python bench/deeprobust_peer.py cora
+Example: pip install --no-deps deeprobust==0.2.11 && pip install gensim numba scikit-learn seaborn
+         python bench/deeprobust_peer.py cora
 """
 
 import argparse
 import json
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
 from typing import Any
+from unittest.mock import Mock
 
 import numpy as np
 import scipy.sparse
 import torch
-from deeprobust.graph.defense import GCN
-from deeprobust.graph.global_attack import Metattack
 
 
 def our_attack(arguments: argparse.Namespace, out: Path) -> Any:
@@ -32,6 +33,11 @@ def our_attack(arguments: argparse.Namespace, out: Path) -> Any:
 
 
 def peer_seconds_per_flip(folder: Path, flips: int) -> float:
+    # DeepRobust imports these for another attack, and torch_sparse would have to be compiled.
+    sys.modules["torch_sparse"] = sys.modules["deeprobust.graph.defense_pyg"] = Mock()
+    from deeprobust.graph.defense import GCN
+    from deeprobust.graph.global_attack import Metattack
+
     arrays = np.load(folder / "graph.npz")
 
     def dense(prefix: str) -> torch.Tensor:

@@ -1,13 +1,11 @@
 #include "datasets/input.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
 #include <openssl/sha.h>
 
-#include <fast_float/fast_float.h>
-#include <fmt/format.h>
-#include <array>
-
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdlib>
 #include <cwchar>

@@ -23,7 +23,7 @@ class UnrolledTraining {
   // `rows` and `features` are whole chunks; rows past the labels stay out of the loss.
   UnrolledTraining(Population& population, std::vector<int> labels, int rows, int features, int classes, int steps);
 
-  void start_from(const SurrogateWeights& weights) const;
+  void start_from(const SurrogateWeights& start) const;
   // From `inputs` to `weights`.
   Kernels forward() const;
   // From `weights_gradient` to `inputs_gradient`.
