@@ -66,7 +66,8 @@ std::string markdown_table(const Exhibit& exhibit) {
         cells.push_back(cell.published.empty() ? "" : fmt::format("{:.1f}", fmt::join(cell.published, " ± ")));
       cost.add(cell);
     }
-    cells.insert(cells.end(), {duration(cost.cpu_seconds), duration(cost.seconds)});
+    for (const double seconds : {cost.cpu_seconds, cost.seconds})
+      cells.push_back(row.cells.front().shows == kAugmentedRow ? duration(seconds) : "");
     if (const auto minutes = row.cells.front().published_minutes) cells.push_back(fmt::format("{} min", *minutes));
     text += line(cells);
   }
