@@ -51,8 +51,9 @@ def peer_seconds_per_flip(folder: Path, flips: int) -> float:
     surrogate = GCN(features.shape[1], 16, int(labels.max()) + 1, with_relu=False, with_bias=False, device="cpu")
     surrogate.fit(features, adjacency, labels, train, train_iters=1)  # only the attack is timed
     attack = Metattack(surrogate, len(labels), features.shape, device="cpu", lambda_=0)
+    sparse_features = scipy.sparse.csr_matrix(features.numpy())  # with dense ones it is many times slower
     start = time.perf_counter()
-    attack.attack(features, adjacency, labels, train, np.setdiff1d(range(len(labels)), train), flips, False)
+    attack.attack(sparse_features, adjacency, labels, train, np.setdiff1d(range(len(labels)), train), flips, False)
     return (time.perf_counter() - start) / flips
 
 
