@@ -120,12 +120,12 @@ TEST_CASE_FIXTURE(Bench, "isolation takes its share of the training nodes' edges
   std::vector<Edge> own = dataset.graph.edges();
   std::erase_if(own, [&](Edge edge) {
     const auto trains = [&](int node) { return std::ranges::count(task.train.nodes, node) > 0; };
-    return edge.source % 2 == edge.target % 2 || (!trains(edge.source) && !trains(edge.target));
+    return edge.source % 2 == 0 || edge.target % 2 == 0 || (!trains(edge.source) && !trains(edge.target));
   });
   REQUIRE(own.size() > 3);
-  policy.between = {{"isolate_training", 50}};
+  policy.magnitudes[1] = {{"isolate_training", 50}};
   CHECK(edits().removed.size() == own.size() / 2);
-  policy.between = {{"isolate_training", 100}};
+  policy.magnitudes[1] = {{"isolate_training", 100}};
   CHECK((edits().removed == own));
 }
 
