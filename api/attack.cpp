@@ -25,12 +25,12 @@ int flip_count(const Dataset& dataset, double rate) {
 void extend_by_metattack(Device& device, const Dataset& dataset, const AttackOptions& options, int count,
                          std::vector<Edge>& flips, const KeepFlips& keep, Progress& progress) {
   constexpr double kSecondsBetweenKeeping = 5;
-  const std::vector<int> classes = classes_of(dataset, dataset.split.train);
+  const std::vector<int> classes = classes_of(dataset.labels, dataset.split.train);
   if (classes.size() < 2) refuse(dataset.name, "Metattack needs training nodes of two classes or more");
   if (std::ssize(dataset.split.train) == dataset.graph.node_count())
     refuse(dataset.name, "every node is for training, which leaves Metattack none to mislead the model on");
   const AttackTask task = attack_task(device, dataset.graph, dataset.features, static_cast<int>(classes.size()),
-                                      labelled(dataset, classes, dataset.split.train), options.seed);
+                                      labelled(dataset.labels, classes, dataset.split.train), options.seed);
   Metattack metattack(device, task, dataset.graph, options.tests_degrees);
   Graph graph = dataset.graph;
   for (const Edge flip : flips) graph.flip(flip);

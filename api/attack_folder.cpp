@@ -1,8 +1,5 @@
 #include "api/attack_folder.hpp"
 
-#include <unistd.h>
-
-#include "api/files.hpp"
 #include "datasets/csv.hpp"
 #include "datasets/input.hpp"
 #include "datasets/json.hpp"
@@ -55,11 +52,7 @@ AttackFolder::AttackFolder(AttackPlace place, const Dataset& dataset, const Atta
     refuse(out, "holds files that are no attack's; choose a new or an empty folder");
   const bool resumes = holds_attack && place_.resume;
   if (resumes || !place_.from.empty()) known_ = read_flips((resumes ? place_.out : place_.from) / kLog);
-  created_ = prepare_folder(place_.out);
-}
-
-AttackFolder::~AttackFolder() {
-  if (created_) rmdir(place_.out.c_str());
+  folder_.emplace(place_.out);
 }
 
 std::vector<Edge> AttackFolder::read_flips(const fs::path& file) const {

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "api/attack.hpp"
+#include "api/files.hpp"
 
 namespace gda {
 
@@ -20,10 +21,6 @@ struct AttackPlace {
 class AttackFolder {
  public:
   AttackFolder(AttackPlace place, const Dataset& dataset, const AttackOptions& options);
-  // Removes the folder if it made it and nothing was written.
-  ~AttackFolder();
-  AttackFolder(const AttackFolder&) = delete;
-  AttackFolder& operator=(const AttackFolder&) = delete;
 
   // Keeps its flips on the way, and writes the folder at the end.
   AttackReport run(Device& device, Progress& progress) const;
@@ -37,7 +34,7 @@ class AttackFolder {
   AttackOptions options_;
   nlohmann::ordered_json identity_;  // all that decides the flips
   std::vector<Edge> known_;
-  bool created_ = false;
+  std::optional<OutFolder> folder_;
 };
 
 }  // namespace gda

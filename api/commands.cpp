@@ -4,6 +4,7 @@
 
 #include "api/devices.hpp"
 #include "api/job.hpp"
+#include "augment/collections/graph_policy.hpp"
 #include "augment/vgae.hpp"
 #include "datasets/input.hpp"
 
@@ -24,6 +25,8 @@ TrainReport train(Device& device, const Dataset& dataset, const Policy& policy, 
 TrainReport train(Device& device, const Dataset& dataset, const MethodOptions& options, EvaluationSettings settings,
                   Progress& progress) {
   const Method& method = *options.method;
+  if (std::ranges::count(graph_methods(), method.name, &Method::name) > 0)
+    refuse(dataset.name, "is one graph, and --method {} is for a collection of graphs", method.name);
   if (method.backbone) {
     if (settings.training.backbone) refuse(method.name, "is a model of its own; leave out --model");
     settings.training.backbone = method.backbone;

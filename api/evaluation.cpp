@@ -14,7 +14,7 @@ constexpr int kTestGroups = 20;
 constexpr double kStudentsT = 2.093;  // two-sided 95%, for one fewer degrees of freedom than that
 
 // The test nodes less each group in turn. Classes are dealt out evenly.
-std::vector<LabelledNodes> without_each_group(const LabelledNodes& test, const Task& task) {
+std::vector<LabelledNodes> without_each_group(const LabelledNodes& test, const Scoring& scoring, int classes) {
   if (std::ssize(test.nodes) < kTestGroups) return {};
   std::vector<int> order(test.nodes.size());
   std::iota(order.begin(), order.end(), 0);
@@ -27,7 +27,7 @@ std::vector<LabelledNodes> without_each_group(const LabelledNodes& test, const T
       rests[group].nodes.push_back(test.nodes[order[dealt]]);
       rests[group].labels.push_back(test.labels[order[dealt]]);
     }
-    if (!can_score(task.scoring, rests[group], task.classes)) return {};
+    if (!can_score(scoring, rests[group], classes)) return {};
   }
   return rests;
 }
@@ -57,28 +57,36 @@ void Evaluation::keep_first(std::size_t runs) {
   std::ranges::for_each(test_without, cut);
 }
 
+TestScorer::TestScorer(LabelledNodes test, const Scoring& scoring, int classes)
+    : test_(std::move(test)),
+      scoring_(scoring),
+      classes_(classes),
+      rests_(without_each_group(test_, scoring, classes)) {}
+
+void TestScorer::add(Evaluation& evaluation, std::span<const int> predictions, std::span<const float> margins) const {
+  if (can_score(scoring_, test_, classes_))
+    evaluation.test.runs.push_back(score_of(scoring_, test_, classes_, predictions, margins));
+  evaluation.test_without.resize(rests_.size());
+  for (std::size_t group = 0; group < rests_.size(); ++group)
+    evaluation.test_without[group].runs.push_back(score_of(scoring_, rests_[group], classes_, predictions, margins));
+}
+
 Evaluation evaluate(const Dataset& dataset, const Setup& setup, const EvaluationSettings& settings,
                     const SeedTrainer& train) {
   const Task& task = setup.task;
-  const LabelledNodes test = labelled(dataset, setup.classes, dataset.split.test);
-  const std::vector<LabelledNodes> rests = without_each_group(test, task);
-  Evaluation result{.test_without = std::vector<Score>(rests.size())};
+  const TestScorer test(labelled(dataset.labels, setup.classes, dataset.split.test), task.scoring, task.classes);
+  Evaluation result;
   double epochs = 0;
   double scoring_seconds = 0;
   double best_val = -1;
   const Stopwatch watch;
   train(Random(settings.seed, Stream::kFinalSeeds).seeds(settings.seeds), [&](Trained trained) {
     Outcome& outcome = trained.outcome;
-    const auto score_on = [&](const LabelledNodes& part) {
-      return score_of(task.scoring, part, task.classes, outcome.classes, outcome.margins);
-    };
     const Stopwatch scoring;
-    if (can_score(task.scoring, test, task.classes)) result.test.runs.push_back(score_on(test));
-    for (std::size_t group = 0; group < rests.size(); ++group)
-      result.test_without[group].runs.push_back(score_on(rests[group]));
+    test.add(result, outcome.classes, outcome.margins);
     scoring_seconds += scoring.seconds();
     epochs += outcome.epochs;
-    result.val.runs.push_back(score_on(task.val));
+    result.val.runs.push_back(score_of(task.scoring, task.val, task.classes, outcome.classes, outcome.margins));
     if (result.val.runs.back() <= best_val) return;
     best_val = result.val.runs.back();
     result.best = {std::move(outcome.classes), std::move(outcome.confidences), outcome.weights(), trained.edits()};

@@ -1,4 +1,4 @@
-// Final trainings and their scores. This is the only place where test labels are scored, after the model is chosen.
+// Final trainings and their scores. Test labels are scored only after the model is chosen.
 #pragma once
 
 #include <optional>
@@ -32,6 +32,20 @@ struct Evaluation {
   double ms_per_epoch = 0;  // the time of all the trainings over their epochs
   // For each of a few groups of the test nodes, the runs' scores on all the others.
   std::vector<Score> test_without;
+};
+
+// Adds runs to an evaluation's `test` and `test_without`.
+class TestScorer {
+ public:
+  TestScorer(LabelledNodes test, const Scoring& scoring, int classes);
+  // See score_of.
+  void add(Evaluation& evaluation, std::span<const int> predictions, std::span<const float> margins) const;
+
+ private:
+  LabelledNodes test_;
+  Scoring scoring_;
+  int classes_;
+  std::vector<LabelledNodes> rests_;
 };
 
 using SeedTrainer = std::function<void(std::span<const std::uint64_t> seeds, const Receiver&)>;

@@ -17,6 +17,10 @@ bool prepare_folder(const std::filesystem::path& folder) {
   return created;
 }
 
+OutFolder::~OutFolder() {
+  if (created_) rmdir(folder_.c_str());
+}
+
 void write_files(const std::filesystem::path& folder, const Files& files) {
   const auto draft = [&](const std::string& name) { return folder / fmt::format(".{}.{}", name, getpid()); };
   for (const auto& [name, bytes] : files) {

@@ -16,11 +16,8 @@ Job::Job(Device& device, const Dataset& dataset, const EvaluationSettings& setti
   }
   if (!unknown.empty()) progress.note("never predicted, as no training or validation node has it: " + listed(unknown));
   const Scoring& scoring = setup.task.scoring;
-  if (setup.task.classes == 2 && scoring.metric != Metric::kAccuracy) {
-    progress.note(fmt::format(
-        "metric: {}, with the rarer class, {}, as the positive one; the loss weighs both classes alike",
-        kMetricNames[static_cast<int>(scoring.metric)], excerpt(dataset.class_names[setup.classes[scoring.positive]])));
-  }
+  if (setup.task.classes == 2 && scoring.metric != Metric::kAccuracy)
+    progress.note(metric_note(scoring, dataset.class_names[setup.classes[scoring.positive]]));
 }
 
 void Job::check_operations(std::span<const Operation> operations) const {

@@ -3,59 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "api/policy_file.hpp"
+#include "api/report_parts.hpp"
 
 namespace gda {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-constexpr int kRunVersion = 1;
 constexpr int kColumnsVersion = 1;
 constexpr int kJournalVersion = 1;
-
-// A data set is named after its file, whose name may be any bytes.
-std::string line(const Json& object) { return object.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n"; }
 
 template <class T>
 Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
-}
-
-Json score_json(const Score& score) {
-  if (score.runs.empty()) return nullptr;
-  return {{"mean", score.mean()}, {"std", score.deviation()}, {"runs", score.runs}};
-}
-
-Json scores_json(const Evaluation& evaluation) {
-  return {{"val", score_json(evaluation.val)}, {"test", score_json(evaluation.test)}};
-}
-
-Json run_json(const char* command, const Dataset& dataset, const RunSummary& run) {
-  const TrainingSettings& training = run.training;
-  // Through text, so that 0.01F is written as 0.01.
-  const auto number = [](float value) { return Json::parse(fmt::format("{}", value)); };
-  return {{"format", "gda-run"},
-          {"version", kRunVersion},
-          {"command", command},
-          {"data", dataset.name},
-          {"settings",
-           {{"model", kBackboneNames[static_cast<int>(training.backbone)]},
-            {"metric", kMetricNames[static_cast<int>(run.metric)]},
-            {"layers", training.layers},
-            {"hidden", training.hidden},
-            {"heads", training.heads},
-            {"bases", training.bases},
-            {"epochs", training.epochs},
-            {"learning_rate", number(training.learning_rate)},
-            {"weight_decay", number(training.weight_decay)},
-            {"dropout", number(training.dropout)},
-            {"seed", run.seed},
-            {"seeds", run.seeds}}},
-          {"seconds", run.seconds},
-          {"device", run.device}};
 }
 
 Json values_json(const Method& method, const std::vector<double>& values) {
@@ -83,7 +43,7 @@ Json decisions_json(const Policy& policy) {
 
 Json search_json(const char* recipe, const Dataset& dataset, const RunSummary& run, const SearchOptions& options,
                  const Policy& policy) {
-  Json object = run_json("search", dataset, run);
+  Json object = run_json("search", dataset.name, run);
   Json operations = Json::array();
   for (const Operation& operation : options.operations) operations.push_back(operation.name);
   object["settings"].update(
@@ -116,7 +76,7 @@ std::string report_json(const Dataset& dataset) {
 }
 
 std::string report_json(const Dataset& dataset, const TrainReport& report) {
-  Json object = run_json("train", dataset, report.run);
+  Json object = run_json("train", dataset.name, report.run);
   object.update(scores_json(report.evaluation));
   object["ms_per_epoch"] = report.evaluation.ms_per_epoch;
   if (report.method == nullptr) return line(object);
@@ -157,7 +117,6 @@ std::string report_json(const Dataset& dataset, const BestReport& report) {
     scores["policy"] = decisions_json(policy);
     return scores;
   };
-  const auto& gain = report.gain;
   object.update(
       {{"majority", scores_json(report.majority)},
        {"edgeless", report.edgeless && findings.edgeless ? row(*report.edgeless, *findings.edgeless) : Json()},
@@ -165,7 +124,7 @@ std::string report_json(const Dataset& dataset, const BestReport& report) {
        {"tuned", row(report.tuned, findings.tuned)},
        {"augmented", row(report.augmented, findings.chosen)},
        {"augments", augments(findings.chosen)},
-       {"gain", gain ? Json{{"mean", gain->mean}, {"low", gain->low}, {"high", gain->high}} : Json()},
+       {"gain", interval_json(report.gain)},
        {"trainings", report.trainings},
        {"search_seconds", report.search_seconds},
        {"interrupted", report.interrupted}});

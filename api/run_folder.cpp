@@ -1,10 +1,11 @@
 #include "api/run_folder.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 
+#include "api/collections/model_files.hpp"
+#include "api/collections/reports.hpp"
 #include "api/policy_file.hpp"
 #include "api/reports.hpp"
 #include "datasets/csv.hpp"
@@ -17,8 +18,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr float kWeightsVersion = 2;  // the first has no feature_power, which is then 1
-constexpr const char* kFileNames[]{"run.json",  "columns.json", "policy.json", "predictions.csv",
-                                   "edits.csv", "weights.npz",  "split.json",  "trials.jsonl"};
+constexpr const char* kFileNames[]{"run.json",    "columns.json", "policy.json",  "predictions.csv", "edits.csv",
+                                   "weights.npz", "split.json",   "trials.jsonl", "graph-model.json"};
 
 std::string predictions_csv(const Dataset& dataset, const Model& model) {
   std::string text = "id,label,confidence\n";
@@ -62,23 +63,29 @@ Files files_of(const Dataset& dataset, const RunSummary& run, const Model& model
           {"split.json", split_json(dataset.split)}};
 }
 
+Files files_of(const CollectionRun& run, const FoldEvaluation& evaluation, std::string report) {
+  Files files = model_files(evaluation.model);
+  files.insert({{"run.json", std::move(report)},
+                {"policy.json", policy_json(evaluation.policy())},
+                {"predictions.csv", predictions_csv(evaluation.labels)},
+                {"split.json", split_json(run.splits[evaluation.kept_fold])}});
+  if (!run.journal.empty()) files["trials.jsonl"] = journal_jsonl(run.journal);
+  return files;
+}
+
 }  // namespace
 
 RunFolder::RunFolder(fs::path folder, bool overwrite)
-    : folder_(std::move(folder)), overwrite_(overwrite), created_(prepare_folder(folder_)) {
+    : folder_(std::move(folder)), overwrite_(overwrite), prepared_(folder_) {
   refuse_to_lose_files();
 }
 
-RunFolder RunFolder::fresh(const std::string& name) {
+fs::path RunFolder::fresh_path(const std::string& name) {
   fs::path folder = fs::path("runs") / name;
   std::error_code error;
   for (int number = 2; fs::exists(folder, error); ++number)
     folder = fs::path("runs") / fmt::format("{}-{}", name, number);
-  return {folder, false};
-}
-
-RunFolder::~RunFolder() {
-  if (created_) rmdir(folder_.c_str());
+  return folder;
 }
 
 void RunFolder::refuse_to_lose_files() const {
@@ -107,6 +114,14 @@ void RunFolder::write(const Dataset& dataset, const BestReport& report) const {
   files["policy.json"] = policy_json(report.findings.chosen, dataset);
   files["trials.jsonl"] = journal_jsonl(report.findings);
   commit(files);
+}
+
+void RunFolder::write(const Collection& collection, const CollectionTrainReport& report) const {
+  commit(files_of(report.run, report.evaluation, report_json(collection, report)));
+}
+
+void RunFolder::write(const Collection& collection, const CollectionSearchReport& report) const {
+  commit(files_of(report.run, report.augmented, report_json(collection, report)));
 }
 
 void RunFolder::commit(const Files& files) const {

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string>
 
-#include "api/commands.hpp"
+#include "api/collections/commands.hpp"
 #include "api/files.hpp"
 
 namespace gda {
@@ -15,16 +15,14 @@ class RunFolder {
   // With `overwrite` it may hold an earlier run, which stays until the new one is complete.
   RunFolder(std::filesystem::path folder, bool overwrite);
   // The first of runs/NAME, runs/NAME-2, ... that does not exist yet.
-  static RunFolder fresh(const std::string& name);
-  // Removes the folder if it made it and nothing was written.
-  ~RunFolder();
-  RunFolder(const RunFolder&) = delete;
-  RunFolder& operator=(const RunFolder&) = delete;
+  static std::filesystem::path fresh_path(const std::string& name);
 
   const std::filesystem::path& path() const { return folder_; }
   void write(const Dataset& dataset, const TrainReport& report) const;
   void write(const Dataset& dataset, const SearchReport& report) const;
   void write(const Dataset& dataset, const BestReport& report) const;
+  void write(const Collection& collection, const CollectionTrainReport& report) const;
+  void write(const Collection& collection, const CollectionSearchReport& report) const;
 
  private:
   void refuse_to_lose_files() const;
@@ -32,7 +30,7 @@ class RunFolder {
 
   std::filesystem::path folder_;
   bool overwrite_;
-  bool created_;
+  OutFolder prepared_;
 };
 
 }  // namespace gda

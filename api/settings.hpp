@@ -45,9 +45,15 @@ struct Setup {
 // Throws InputError if the data set cannot be trained on in this way.
 Setup make_setup(const Dataset& dataset, const EvaluationSettings& settings = {});
 
+// `usual`, but for what the user chose.
+TrainingSettings chosen_settings(const TrainingSettings& usual, const TrainingChoices& choices);
+// From the sizes of the classes. Throws InputError, which names `data`.
+Scoring choose_scoring(std::string_view data, const std::vector<int>& sizes, std::optional<Metric> chosen);
+std::string metric_note(const Scoring& scoring, std::string_view positive_class);
+
 // Those that these nodes have, ascending.
-std::vector<int> classes_of(const Dataset& dataset, const std::vector<int>& nodes);
+std::vector<int> classes_of(std::span<const int> labels, const std::vector<int>& nodes);
 // A class that is not among `classes` gets their number as its label.
-LabelledNodes labelled(const Dataset& dataset, const std::vector<int>& classes, const std::vector<int>& nodes);
+LabelledNodes labelled(std::span<const int> labels, const std::vector<int>& classes, const std::vector<int>& nodes);
 
 }  // namespace gda

@@ -3,13 +3,18 @@
 #include <cstdio>
 
 #include "api/attack_folder.hpp"
+#include "api/collections/model_files.hpp"
+#include "api/collections/reports.hpp"
 #include "api/exit_status.hpp"
 #include "api/policy_file.hpp"
 #include "api/reports.hpp"
 #include "api/run_folder.hpp"
+#include "cli/collection_tables.hpp"
 #include "cli/options.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/tables.hpp"
+#include "datasets/input.hpp"
+#include "datasets/locate.hpp"
 
 namespace gda::cli {
 namespace {
@@ -24,7 +29,7 @@ void print(const Options& options, const auto&... subject) {
 }
 
 // The scores are printed even if the folder cannot be written, and the folder is written even if nobody reads them.
-void finish(const Options& options, const Dataset& dataset, const auto& report, const RunFolder* folder,
+void finish(const Options& options, const auto& dataset, const auto& report, const RunFolder* folder,
             ProgressBar& progress) {
   progress.erase();
   try {
@@ -37,16 +42,55 @@ void finish(const Options& options, const Dataset& dataset, const auto& report, 
   if (folder != nullptr) progress.note("Wrote " + folder->path().string());
 }
 
-Dataset load(DataSource source, Progress& progress) {
+Data load(DataSource source, Progress& progress) {
   source.progress = [&](std::string_view text) { progress.note(text); };
-  return load_dataset(source);
+  return load_data(source);
 }
 
-void run_on_data(const Options& options, Device& device, ProgressBar& progress) {
-  const Dataset dataset = load(options.source, progress);
-  progress.note("device: " + device.name());
-  for (const std::string& note : dataset.notes) progress.note(note);
+// Null if `train` was given no --out.
+std::unique_ptr<RunFolder> folder_for(const Options& options, const std::string& name) {
+  if (!options.out.empty()) return std::make_unique<RunFolder>(options.out, options.overwrite);
+  return options.command == Command::kSearch ? std::make_unique<RunFolder>(RunFolder::fresh_path(name), false)
+                                             : nullptr;
+}
 
+void run_on(Collection& collection, const Options& options, Device& device, ProgressBar& progress) {
+  if (options.command == Command::kAttack)
+    refuse(collection.name, "is a collection of graphs, and attack is for one graph");
+  if (!options.one_graph_options.empty())
+    refuse(options.one_graph_options.front(), "is for one graph, and {} is a collection; leave it out",
+           collection.name);
+  if (options.command == Command::kSwap) {
+    print(options, collection,
+          swap_into(options.out, options.overwrite, locate(options.source.data, catalogue(), {}), device, collection,
+                    options.swap, progress));
+    progress.note("Wrote " + options.out.string());
+    return;
+  }
+  if (options.command == Command::kPredict) {
+    print(options, predict(device, read_model(options.run), collection, progress));
+    return;
+  }
+  const auto folder = folder_for(options, collection.name);
+  if (options.command == Command::kSearch) {
+    SearchOptions chosen = options.search;
+    chosen.evaluation.seeds = options.seeds.value_or(1);
+    finish(options, collection, search(device, collection, chosen, options.collection, progress), folder.get(),
+           progress);
+    return;
+  }
+  CollectionTrainOptions chosen{options.train, options.collection, options.method};
+  if (!options.policy.empty()) chosen.policy = read_graph_policy(options.policy);
+  finish(options, collection, train(device, collection, chosen, progress), folder.get(), progress);
+}
+
+void run_on(const Dataset& dataset, const Options& options, Device& device, ProgressBar& progress) {
+  if (options.command == Command::kSwap || options.command == Command::kPredict)
+    refuse(dataset.name, "is one graph, and this command is for a collection of graphs, as TU or DGCNN text");
+  if (options.collection != CollectionChoices{}) {
+    refuse(dataset.name,
+           "is one graph; --folds, --first-folds, --batch-size, --last-epoch and --no-attributes are for a collection");
+  }
   if (options.command == Command::kAttack) {
     const AttackReport report =
         AttackFolder({options.out, options.overwrite, options.resume, options.from, options.source.data}, dataset,
@@ -57,20 +101,31 @@ void run_on_data(const Options& options, Device& device, ProgressBar& progress) 
     progress.note("Wrote " + options.out.string());
     return;
   }
+  const auto folder = folder_for(options, dataset.name);
   if (options.command == Command::kSearch) {
-    const RunFolder folder =
-        options.out.empty() ? RunFolder::fresh(dataset.name) : RunFolder(options.out, options.overwrite);
     if (options.recipe == Recipe::kPaper)
-      finish(options, dataset, search_as_paper(device, dataset, options.search, progress), &folder, progress);
+      finish(options, dataset, search_as_paper(device, dataset, options.search, progress), folder.get(), progress);
     else
-      finish(options, dataset, search(device, dataset, options.search, progress), &folder, progress);
+      finish(options, dataset, search(device, dataset, options.search, progress), folder.get(), progress);
     return;
   }
-  const auto folder = options.out.empty() ? nullptr : std::make_unique<RunFolder>(options.out, options.overwrite);
   const TrainReport report =
       options.policy.empty() ? train(device, dataset, options.method, options.train, progress)
                              : train(device, dataset, read_policy(options.policy, dataset), options.train, progress);
   finish(options, dataset, report, folder.get(), progress);
+}
+
+void run_on_data(const Options& options, ProgressBar& progress) {
+  const bool is_host_work = options.command == Command::kSwap;
+  const auto device = open_device(is_host_work ? DeviceChoice::kCpu : options.device, options.threads);
+  Data data = load(options.source, progress);
+  progress.note("device: " + device->name());
+  std::visit(
+      [&](auto& loaded) {
+        for (const std::string& note : loaded.notes) progress.note(note);
+        run_on(loaded, options, *device, progress);
+      },
+      data);
 }
 
 int run(const Options& options) {
@@ -81,7 +136,9 @@ int run(const Options& options) {
     return diagnosis.healthy ? 0 : 1;
   }
   if (options.command == Command::kInfo) {
-    print(options, load(options.source, progress));
+    std::visit([&](const auto& data) { print(options, data); }, load(options.source, progress));
+  } else if (options.command == Command::kPredict && options.source.data.empty()) {
+    print_text(read_file(options.run / "predictions.csv"));
   } else if (options.command == Command::kFetch) {
     print(options, fetch_dataset(options.source.data, [&](std::string_view text) { progress.note(text); }));
   } else if (options.command == Command::kReproduce) {
@@ -90,7 +147,7 @@ int run(const Options& options) {
     progress.erase();
     print_text(options.json ? reproduction.json : reproduction.markdown);
   } else {
-    run_on_data(options, *open_device(options.device, options.threads), progress);
+    run_on_data(options, progress);
   }
   return 0;
 }

@@ -15,6 +15,9 @@ constexpr int kUsageError = 2;
 constexpr int kMostThreads = 1024;
 constexpr int kMostEpochs = 1'000'000;
 constexpr int kMostSeeds = 10'000;
+constexpr int kMostFolds = 1000;
+constexpr int kSmallestBatch = 3;  // or one of the equal batches could have a single graph to normalise
+constexpr int kLargestBatch = 4096;
 constexpr int kMostTrials = 100'000;
 constexpr double kHighestAttackRate = 1;  // so that 30 is not taken for 30 times the edges
 constexpr double kLargestBudget = 1e7;
@@ -94,6 +97,10 @@ CLI::App& add_command(CLI::App& app, Options& options, Command which, const std:
   return command;
 }
 
+void add_seed(CLI::App& command, std::uint64_t& seed) {
+  add_number<std::uint64_t>(command, "--seed", seed, 0, UINT64_MAX, "Decides everything that is random [0]");
+}
+
 void add_data(CLI::App& command, DataSource& source) {
   command.add_option("DATA", source.data, "A file, a folder, a name under $GDA_DATA or in the catalogue, or demo")
       ->type_name("");
@@ -102,7 +109,7 @@ void add_data(CLI::App& command, DataSource& source) {
   command.add_flag("--largest-component", source.largest_component, "Keep only the largest connected component");
   add_path(command, "--adjacency", source.adjacency, "Replace the edges with a SciPy .npz or a CSV");
   add_path(command, "--split", source.split, "Replace the split with a JSON file");
-  add_number<std::uint64_t>(command, "--seed", source.seed, 0, UINT64_MAX, "Decides everything that is random [0]");
+  add_seed(command, source.seed);
 }
 
 void add_threads(CLI::App& command, Options& options) {
@@ -117,18 +124,39 @@ void add_device(CLI::App& command, Options& options) {
 }
 
 void add_model(CLI::App& command, TrainingChoices& training) {
-  add_enum<Backbone>(command, "--model", training.backbone, kAugmentableNames, true,
-                     "The network [rgcn if edges have types, else gcn]");
-  add_number(command, "--layers", training.layers, 1, kMostLayers, "Its depth [2]");
+  // ElasticGNN takes no augmentation, and is reached through its method.
+  Names names(kBackboneNames.begin(), kBackboneNames.end());
+  std::erase(names, "elastic");
+  names.emplace_back("auto");
+  const auto choose = [&training, names](int index) {
+    const auto found = std::ranges::find(kBackboneNames, names[index]);
+    if (found != kBackboneNames.end()) training.backbone = static_cast<Backbone>(found - kBackboneNames.begin());
+  };
+  add_choice(command, "--model", names, choose,
+             "The network [gin for a collection, rgcn if edges have types, else gcn]");
+  add_number(command, "--layers", training.layers, 1, kMostLayers, "Its depth [2; on a collection: 3]");
   add_number(command, "--hidden", training.hidden, 1, kWidestHidden,
-             "Its width, of all heads together [128; rgcn: 16]");
+             "Its width, of all heads together [128; rgcn: 16; gin: 32]");
   add_number(command, "--heads", training.heads, 1, kMostHeads, "Of gat's hidden layers [8]");
   add_number(command, "--bases", training.bases, 0, kMostBases, "Of rgcn; 0 gives each relation its own matrix [0]");
-  add_number(command, "--epochs", training.epochs, 1, kMostEpochs, "Epochs of a training [200; rgcn: 50]");
+  add_number(command, "--epochs", training.epochs, 1, kMostEpochs, "Epochs of a training [200; rgcn: 50; gin: 60]");
   add_number(command, "--learning-rate", training.learning_rate, 1e-9F, 10.0F, "Adam's [0.01; gat: 0.005]");
   add_number(command, "--weight-decay", training.weight_decay, 0.0F, 10.0F,
-             "L2, added to the gradient [0.0005; rgcn: 0]");
+             "L2, added to the gradient [0.0005; rgcn, and on a collection: 0]");
   add_number(command, "--dropout", training.dropout, 0.0F, 0.99F, "The share dropped [0.5; gat: 0.6; rgcn: 0]");
+}
+
+void add_collection(CLI::App& command, CollectionChoices& choices) {
+  for (CLI::Option* option :
+       {add_number(command, "--folds", choices.folds, 2, kMostFolds,
+                   fmt::format("Of the cross-validation [{}]", kUsualFolds)),
+        add_number(command, "--first-folds", choices.first_folds, 1, kMostFolds, "Run only this many of them [all]"),
+        add_number(command, "--batch-size", choices.batch_size, kSmallestBatch, kLargestBatch,
+                   "The most graphs in a step [64; resgcn: 128]"),
+        command.add_flag("--last-epoch", choices.last_epoch,
+                         "Keep the last epoch's model, and not the best on validation"),
+        command.add_flag("--no-attributes", choices.ignores_attributes, "Use the nodes' labels alone")})
+    option->group("For a collection of graphs");
 }
 
 void add_training(CLI::App& command, Options& options, EvaluationSettings& settings, const std::string& default_out) {
@@ -136,8 +164,9 @@ void add_training(CLI::App& command, Options& options, EvaluationSettings& setti
   add_model(command, settings.training);
   add_enum<Metric>(command, "--metric", settings.metric, kMetricNames, true,
                    "What is scored [auc if one of two classes is rare, else accuracy]");
-  add_number(command, "--seeds", settings.seeds, 1, kMostSeeds,
-             fmt::format("Trainings behind each score [{}]", settings.seeds));
+  add_number(command, "--seeds", options.seeds, 1, kMostSeeds,
+             fmt::format("Trainings behind each score [{}; on a collection: 1 for each fold]", settings.seeds));
+  add_collection(command, options.collection);
   add_device(command, options);
   add_path(command, "--out", options.out, fmt::format("The run folder [{}]", default_out));
   command.add_flag("--overwrite", options.overwrite, "Replace a run that --out already holds")->needs("--out");
@@ -188,10 +217,10 @@ void add_train(CLI::App& app, Options& options) {
   add_training(command, options, options.train, "none");
   MethodOptions& method = options.method;
   add_choice(
-      command, "--method", names_in(methods()), [&method](int index) { method.method = &methods()[index]; },
-      "An augmentation for the whole graph, or a defence [none]");
+      command, "--method", names_in(all_methods()), [&method](int index) { method.method = &all_methods()[index]; },
+      "An augmentation or a defence; the last two are for a collection [none]");
   std::string help = "NAME=VALUE fixes a setting of the method, and the others are tuned on validation";
-  for (const Method& each : methods()) {
+  for (const Method& each : all_methods()) {
     if (!each.dials.empty()) help += fmt::format("\n{}: {}", each.name, fmt::join(names_in(each.dials), ", "));
   }
   const auto give_settings = [&method](const std::vector<std::string>& texts) {
@@ -234,6 +263,37 @@ void add_attack(CLI::App& app, Options& options) {
       ->excludes("--from");
 }
 
+void add_swap(CLI::App& app, Options& options) {
+  CLI::App& command =
+      add_command(app, options, Command::kSwap, "swap", "Grow a collection by swapping motifs, and write it as TU text",
+                  "swap MUTAG --grow 100 --out MUTAG-100");
+  Growth& growth = options.swap.growth;
+  command.add_option("DATA", options.source.data, "A file, a folder, or a name under $GDA_DATA or in the catalogue")
+      ->required()
+      ->type_name("");
+  add_number(command, "--grow", growth.percent, 1, kMostGrowth, "The new graphs, as a percentage of the originals")
+      ->required();
+  add_number(command, "--motifs", options.swap.motifs, 2, kMostMotifs, fmt::format("In each graph [{}]", kUsualMotifs));
+  command.add_flag("--match-attributes", growth.matches_attributes,
+                   "Match motifs and nodes by their labels and attributes too");
+  add_seed(command, growth.seed);
+  add_threads(command, options);
+  add_path(command, "--out", options.out, "The folder for the set, which takes its name");
+  command.get_option("--out")->required();
+  command.add_flag("--overwrite", options.overwrite, "Replace a swapped set that --out already holds");
+}
+
+void add_predict(CLI::App& app, Options& options) {
+  CLI::App& command =
+      add_command(app, options, Command::kPredict, "predict", "Label a collection's graphs with a run's model, as CSV",
+                  "predict runs/MUTAG new-molecules");
+  add_path(command, "RUN", options.run, "The folder that train or search wrote");
+  command.get_option("RUN")->required();
+  command.add_option("DATA", options.source.data, "The graphs to label [the run's own data]")->type_name("");
+  command.get_option("--json")->needs("DATA");
+  add_device(command, options);
+}
+
 void add_reproduce(CLI::App& app, Options& options) {
   CLI::App& command = add_command(app, options, Command::kReproduce, "reproduce",
                                   "Regenerate a paper's tables and figures, or go on where that stopped",
@@ -266,7 +326,9 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
   app.footer("Example: gdarun search demo");
   add_search(app, options);
   add_train(app, options);
+  add_predict(app, options);
   add_attack(app, options);
+  add_swap(app, options);
   add_reproduce(app, options);
   add_command(app, options, Command::kFetch, "fetch",
               "Download a public data set into your cache, and print its folder", "fetch cora")
@@ -281,11 +343,18 @@ std::variant<Options, int> parse_options(int argc, char** argv) {
   try {
     app.parse(argc, argv);
     if (app.get_subcommands().empty())
-      throw CLI::ValidationError("Give a command: search, train, attack, reproduce, fetch, info or doctor");
+      throw CLI::ValidationError(
+          "Give a command: search, train, predict, attack, swap, reproduce, fetch, info or doctor");
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kUsageError;
   }
   options.search.evaluation.seed = options.train.seed = options.attack.seed = options.source.seed;
+  options.search.evaluation.seeds = options.seeds.value_or(options.search.evaluation.seeds);
+  options.train.seeds = options.seeds.value_or(options.train.seeds);
+  for (const char* name : {"--searcher", "--operations", "--communities", "--partitioner", "--no-between"}) {
+    if (app.get_subcommand("search")->count(name) > 0) options.one_graph_options.emplace_back(name);
+  }
+  if (options.recipe == Recipe::kPaper) options.one_graph_options.emplace_back("--recipe paper");
   return options;
 }
 

@@ -3,14 +3,15 @@
 #include <filesystem>
 #include <variant>
 
-#include "api/commands.hpp"
+#include "api/collections/commands.hpp"
+#include "api/collections/swap.hpp"
 #include "api/devices.hpp"
 #include "api/reproduce/reproduce.hpp"
 #include "datasets/load.hpp"
 
 namespace gda::cli {
 
-enum class Command { kSearch, kTrain, kAttack, kInfo, kDoctor, kFetch, kReproduce };
+enum class Command { kSearch, kTrain, kPredict, kAttack, kSwap, kInfo, kDoctor, kFetch, kReproduce };
 enum class Recipe { kBest, kPaper };
 
 struct Options {
@@ -28,6 +29,12 @@ struct Options {
   EvaluationSettings train;
   MethodOptions method;
   std::filesystem::path policy;
+
+  CollectionChoices collection;
+  std::vector<std::string> one_graph_options;  // those given that a collection has no use for
+  std::optional<int> seeds;
+  std::filesystem::path run;
+  SwapOptions swap;
 
   AttackOptions attack;
   bool resume = false;

@@ -4,31 +4,11 @@
 
 #include <algorithm>
 
+#include "cli/score_rows.hpp"
 #include "datasets/input.hpp"
 
 namespace gda::cli {
 namespace {
-
-std::string percent(const Score& score) {
-  if (score.runs.empty()) return "-";
-  if (score.runs.size() == 1) return fmt::format("{:.1f}", 100 * score.mean());
-  return fmt::format("{:.1f} ± {:.1f}", 100 * score.mean(), 100 * score.deviation());
-}
-
-std::string score_row(std::string_view name, std::string_view val, std::string_view test) {
-  return fmt::format("{:<11}{:>14}{:>14}\n", name, val, test);
-}
-
-std::string score_row(std::string_view name, const Evaluation& evaluation) {
-  return score_row(name, percent(evaluation.val), percent(evaluation.test));
-}
-
-std::string score_header(const Dataset& dataset, const RunSummary& run) {
-  return fmt::format("{} on {}: {} in %, {}\n", kBackboneNames[static_cast<int>(run.training.backbone)], dataset.name,
-                     kMetricNames[static_cast<int>(run.metric)],
-                     run.seeds == 1 ? "one seed" : fmt::format("mean ± standard deviation of {} seeds", run.seeds)) +
-         score_row("", "validation", "test");
-}
 
 // A row for each community, or one for all if they are alike.
 std::string policy_table(const Policy& policy, const EdgeEdits& edits) {
@@ -60,19 +40,6 @@ std::string settings_line(const Policy& policy) {
   return text.empty() ? text : "Settings:" + text + "\n";
 }
 
-std::string verdict(const BestReport& report) {
-  if (!augments(report.findings.chosen))
-    return "No augmentation clearly beat the tuned model on validation, so the model has none.\n";
-  if (!report.gain)
-    return "Too few test nodes to measure what augmentation gives. Validation chose it, so that column flatters it.\n";
-  const auto [mean, low, high] = *report.gain;
-  return fmt::format("On the test nodes augmentation gives {:+.1f} points over tuning (95%: {:+.1f} to {:+.1f}){}.\n",
-                     100 * mean, 100 * low, 100 * high,
-                     low > 0    ? ""
-                     : high < 0 ? ": it does harm there, though validation chose it"
-                                : ", which may be chance");
-}
-
 std::string method_line(const TrainReport& report) {
   const std::vector<double>& values = report.tuned.values;
   if (values.empty()) return {};
@@ -97,13 +64,12 @@ std::string table(const Dataset& dataset) {
 
 std::string table(const Dataset& dataset, const TrainReport& report) {
   const bool is_plain = report.tuned.values.empty() && changes_nothing(report.policy.value_or(Policy{}));
-  return method_line(report) + score_header(dataset, report.run) +
+  return method_line(report) + score_header(dataset.name, report.run, report.run.seeds, "seed") +
          score_row(is_plain                   ? "plain"
                    : report.method != nullptr ? report.method->name
                                               : "augmented",
                    report.evaluation) +
-         fmt::format("\n{:.2f} s, {:.3f} ms per epoch, on {}.\n", report.run.seconds, report.evaluation.ms_per_epoch,
-                     report.run.device);
+         training_cost(report.evaluation, report.run);
 }
 
 std::string table(const Dataset& dataset, const SearchReport& report) {
@@ -111,8 +77,8 @@ std::string table(const Dataset& dataset, const SearchReport& report) {
   const std::string policy = changes_nothing(report.policy)
                                  ? "No policy beat plain training on validation, so the model is the plain one.\n"
                                  : policy_table(report.policy, report.augmented.best.edits);
-  return policy + "\n" + score_header(dataset, report.run) + score_row("plain", report.plain) +
-         score_row("augmented", report.augmented) +
+  return policy + "\n" + score_header(dataset.name, report.run, report.run.seeds, "seed") +
+         score_row("plain", report.plain) + score_row("augmented", report.augmented) +
          fmt::format("\nThe search made {} and cost {:.1f} trainings. All took {:.1f} s on {}.\n",
                      counted(search.fine_tunes, "fine-tune"), search.trainings, report.run.seconds, report.run.device);
 }
@@ -120,12 +86,11 @@ std::string table(const Dataset& dataset, const SearchReport& report) {
 std::string table(const Dataset& dataset, const BestReport& report) {
   const Policy& policy = report.findings.chosen;
   return policy_table(policy, report.augmented.best.edits) + settings_line(policy) + "\n" +
-         score_header(dataset, report.run) + score_row("majority", report.majority) +
+         score_header(dataset.name, report.run, report.run.seeds, "seed") + score_row("majority", report.majority) +
          (report.edgeless ? score_row("no edges", *report.edgeless) : "") + score_row("plain", report.plain) +
-         score_row("tuned", report.tuned) + score_row("augmented", report.augmented) + "\n" + verdict(report) +
-         fmt::format("The search {} {:.1f} trainings. All took {:.1f} s on {}.\n",
-                     report.interrupted ? "was interrupted after" : "cost", report.trainings, report.run.seconds,
-                     report.run.device);
+         score_row("tuned", report.tuned) + score_row("augmented", report.augmented) + "\n" +
+         verdict(augments(policy), report.gain, "nodes") +
+         search_cost(report.interrupted, report.trainings, report.run);
 }
 
 std::string table(const Dataset& dataset, const AttackReport& report) {

@@ -47,6 +47,27 @@ std::vector<Edge> Graph::edges() const {
   return result;
 }
 
+Graph Graph::induced(std::span<const int> nodes) const {
+  const auto count = static_cast<int>(nodes.size());
+  std::vector<int> places(node_count(), -1);
+  std::size_t room = 0;
+  for (int index = 0; index < count; ++index) {
+    places[nodes[index]] = index;
+    room += degree(nodes[index]);
+  }
+  Csr result{count, count, {0}, std::vector<int>(room)};
+  int kept = 0;
+  for (const int node : nodes) {
+    for (const int neighbour : neighbours(node)) {
+      result.indices[kept] = places[neighbour];
+      kept += static_cast<int>(places[neighbour] >= 0);
+    }
+    result.offsets.push_back(kept);
+  }
+  result.indices.resize(kept);
+  return Graph(std::move(result));
+}
+
 void Graph::flip(Edge edge) {
   const bool removes = has(edge);
   std::vector<int>& indices = adjacency_.indices;

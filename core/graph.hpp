@@ -36,6 +36,8 @@ class Graph {
   Graph() = default;
   // Ignores direction, repeats and self loops. Both ends of every edge lie in [0, nodes).
   Graph(int nodes, std::span<const Edge> edges);
+  // From what `adjacency` would return.
+  explicit Graph(Csr adjacency) : adjacency_(std::move(adjacency)) {}
 
   int node_count() const { return adjacency_.rows; }
   int edge_count() const { return adjacency_.entries() / 2; }
@@ -46,6 +48,14 @@ class Graph {
   const Csr& adjacency() const { return adjacency_; }
   // Each edge once, with source < target, in ascending order.
   std::vector<Edge> edges() const;
+
+  // Where `adjacency` lists that edge, which it has.
+  int entry_of(Edge edge) const {
+    const auto row = neighbours(edge.source);
+    return adjacency_.offsets[edge.source] + static_cast<int>(std::ranges::lower_bound(row, edge.target) - row.begin());
+  }
+  // Of these nodes, which ascend.
+  Graph induced(std::span<const int> nodes) const;
 
   // Removes the edge if it is there, and else adds it. It takes time in proportion to the graph's size.
   void flip(Edge edge);

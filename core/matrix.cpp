@@ -52,6 +52,12 @@ Matrix select_rows(const Matrix& matrix, std::span<const int> rows) {
   return result;
 }
 
+std::vector<int> all_below(std::size_t count) {
+  std::vector<int> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}
+
 Csr one_hot(std::span<const int> indices, int columns) {
   Csr result{static_cast<int>(indices.size()),
              columns,

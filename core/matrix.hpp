@@ -54,6 +54,9 @@ Csr transposed(const Csr& matrix, std::vector<int>* origins = nullptr);
 Csr select_rows(const Csr& matrix, std::span<const int> rows);
 Matrix select_rows(const Matrix& matrix, std::span<const int> rows);
 
+// 0, 1, ..., count - 1
+std::vector<int> all_below(std::size_t count);
+
 // A row for each of `indices`, with a 1 in that column.
 Csr one_hot(std::span<const int> indices, int columns);
 Csr identity(int size);

@@ -40,6 +40,15 @@ std::vector<int> class_sizes(const LabelledNodes& targets, int classes) {
   return sizes;
 }
 
+std::vector<float> balancing_weights(const LabelledNodes& targets, int classes) {
+  const std::vector<int> sizes = class_sizes(targets, classes);
+  const auto present = static_cast<float>(classes - std::ranges::count(sizes, 0));
+  std::vector<float> weights;
+  for (const int size : sizes)
+    weights.push_back(static_cast<float>(targets.nodes.size()) / present / static_cast<float>(std::max(size, 1)));
+  return weights;
+}
+
 std::vector<float> f1_weights(const Scoring& scoring, const std::vector<int>& sizes) {
   const auto present = static_cast<float>(std::ranges::count_if(sizes, [](int size) { return size > 0; }));
   std::vector<float> weights;

@@ -28,6 +28,8 @@ struct Scoring {
 };
 
 std::vector<int> class_sizes(const LabelledNodes& targets, int classes);
+// Each class's weight in a loss that weighs all classes alike.
+std::vector<float> balancing_weights(const LabelledNodes& targets, int classes);
 // Each class's weight in the F1 score.
 std::vector<float> f1_weights(const Scoring& scoring, const std::vector<int>& sizes);
 // Whether the score has a meaning on these nodes: a ranking needs both classes, and F1 the positive one.

@@ -62,7 +62,8 @@ Kernels Parameters::initialise() const {
                       weights(parameter) + place(block * padded(parameter.block_rows()), parameter.width()),
                       parameter.block_columns(),
                       bounds_[parameter.index],
-                      static_cast<std::uint32_t>(parameter.index + block * kStreamsPerBlock)});
+                      static_cast<std::uint32_t>(parameter.index + block * kStreamsPerBlock),
+                      parameter.centre});
     }
   }
   return kernels;

@@ -20,6 +20,7 @@ struct Parameter {
   int column_blocks = 1;
   bool is_bias = false;
   bool decays = true;
+  float centre = 0;  // of its initial values
   int index = -1;
   std::ptrdiff_t first = 0;  // its place in the flat buffer
 

@@ -41,10 +41,10 @@ class Population {
   void allocate_exactly(Capacity capacity);
   int capacity() const { return capacity_.members; }
 
-  // `values` holds equal shares for the first `members` members.
+  // `values` holds equal shares for `members` members, starting at member `first`.
   template <class T>
-  void upload(Buffer<T> buffer, const std::vector<T>& values, int members = 1) {
-    device_.upload(address(buffer.offset, 0), reinterpret_cast<const std::byte*>(values.data()),
+  void upload(Buffer<T> buffer, const std::vector<T>& values, int members = 1, int first = 0) {
+    device_.upload(address(buffer.offset, first), reinterpret_cast<const std::byte*>(values.data()),
                    {values.size() / members * sizeof(T), members, stride()});
   }
   // `count` elements from each of `members` members, starting at member `first`.

@@ -24,7 +24,11 @@ enum class Stream : std::uint32_t {
   kRaceSeeds,
   kFinalSeeds,
   kNeighbourBlocks,
-  kAttack
+  kAttack,
+  kBatches,
+  kViews,
+  kMotifs,
+  kSwaps
 };
 
 class Random {

@@ -93,9 +93,11 @@ void run_gemm(const Gemm& kernel, const Worker& worker) {
   if (kernel.transpose == Transpose::kLeft) {
     product.left_row_step = 1;
     product.left_depth_step = kernel.rows;
+    product.depth = rows_in_use(kernel.depth, kernel.extent, member.state);
     multiply_by_depth(product, worker);
     return;
   }
+  product.rows = rows_in_use(kernel.rows, kernel.extent, member.state);
   if (kernel.transpose == Transpose::kRight) {
     thread_local Workspace<float> buffer;
     float* right = buffer.at_least(place(kernel.depth, kernel.columns));

@@ -29,6 +29,8 @@ std::int64_t cost_of(const Map& kernel) {
   constexpr int kRowCost = 32;
   if constexpr (std::is_same_v<Map, SumRows>)
     return place(kernel.input_rows, kernel.width / kChunk);
+  else if constexpr (std::is_same_v<Map, ColumnMoments> || std::is_same_v<Map, Pool>)
+    return place(kernel.rows, kernel.width / kChunk) * SumRows::kFanIn;
   else if constexpr (std::is_same_v<Map, SampledSum> || std::is_same_v<Map, SampleDegrees>)
     return place(kernel.rows, kernel.sample.blocks);
   else if constexpr (std::is_base_of_v<PairTile, Map>)
@@ -44,7 +46,7 @@ void run_map(const MapKernel& any, const Worker& worker) {
   if (copy != nullptr && copy->only_if_improved && !Member(worker.base).state.improved) return;
   std::visit(
       [&](const auto& kernel) {
-        worker.for_ranges(kernel.rows, cost_of(kernel),
+        worker.for_ranges(rows_in_use(kernel.rows, kernel.extent, Member(worker.base).state), cost_of(kernel),
                           [&](int first, int last) { map_rows(kernel, worker.base, first, last); });
       },
       any);

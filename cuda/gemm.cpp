@@ -1,7 +1,9 @@
 // Dense products through cuBLAS, which is column-major: our row-major left * right is its right * left.
 //
 // cuBLAS picks its algorithm, and so its rounding, by the shape of a call, batch count included. Every call therefore
-// takes one whole group of members, and the last group may include idle ones, whose results nothing reads.
+// takes one whole group of members, and the last group may include idle ones, whose results nothing reads. For the
+// same reason it takes all the rows that a mini-batch has room for.
+#include "core/error.hpp"
 #include "cuda/kernels.hpp"
 
 namespace gda::cuda {
@@ -29,6 +31,11 @@ void check(cublasStatus_t status, const char* action) {
 void run(const Gemm& kernel, const Queue& queue) {
   const bool left_transposed = kernel.transpose == Transpose::kLeft;
   const bool right_transposed = kernel.transpose == Transpose::kRight;
+  if (left_transposed && kernel.extent != Extent::kAll) {
+    ensure(kernel.left.shared == nullptr && kernel.right.shared == nullptr, "a mini-batch is its member's own");
+    run(ClearIdleRows{{kernel.depth, kernel.rows}, Output::per_member(kernel.left.offset), kernel.extent}, queue);
+    run(ClearIdleRows{{kernel.depth, kernel.columns}, Output::per_member(kernel.right.offset), kernel.extent}, queue);
+  }
   const float one = 1;
   const float kept = kernel.adds ? 1 : 0;
   for (int first = 0; first < queue.members.count; first += queue.members.group) {

@@ -23,11 +23,12 @@ __global__ void __launch_bounds__(kBlockThreads) map_quads(const Map kernel, con
   const unsigned quad = blockIdx.x * kBlockQuads + threadIdx.x / kQuad;
   const unsigned per_row = quads_per_row(kernel);
   const auto row = static_cast<int>(quad / per_row);
-  if (row >= kernel.rows) return;
+  const Member member = this_member(members);
+  if (row >= rows_in_use(kernel.rows, kernel.extent, member.state)) return;
   if constexpr (std::is_base_of_v<PerChunk, Map>) {
-    apply(kernel, this_member(members), row, static_cast<int>(quad % per_row) * kChunk);
+    apply(kernel, member, row, static_cast<int>(quad % per_row) * kChunk);
   } else {
-    apply(kernel, this_member(members), row);
+    apply(kernel, member, row);
   }
 }
 

@@ -11,7 +11,9 @@ pkg_check_modules(Serd REQUIRED IMPORTED_TARGET serd-0)
 add_library(gda_datasets STATIC
   array.cpp cache.cpp catalogue.cpp component.cpp csv.cpp csv_graph.cpp csv_numbers.cpp demo.cpp edges.cpp fetch.cpp
   gzip.cpp http.cpp input.cpp json.cpp label_table.cpp labels.cpp load.cpp locate.cpp mat.cpp mat_check.cpp npz.cpp
-  npz_graph.cpp ntriples.cpp pickle.cpp planetoid.cpp rdf_graph.cpp split.cpp tar.cpp validate.cpp)
+  npz_graph.cpp ntriples.cpp pickle.cpp planetoid.cpp rdf_graph.cpp split.cpp tar.cpp validate.cpp zip.cpp
+  collections/dgcnn_text.cpp collections/load.cpp collections/number_lines.cpp collections/parents.cpp
+  collections/text_files.cpp collections/tu_text.cpp collections/tu_writer.cpp)
 gda_embed(gda_datasets catalogue.toml)
 target_link_libraries(gda_datasets
   PUBLIC gda_core

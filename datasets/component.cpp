@@ -4,36 +4,15 @@
 #include <utility>
 #include <vector>
 
+#include "core/components.hpp"
 #include "datasets/input.hpp"
 
 namespace gda {
-namespace {
-
-std::vector<int> largest_component(const Graph& graph) {
-  std::vector<bool> reached(graph.node_count());
-  std::vector<int> largest;
-  for (int root = 0; root < graph.node_count(); ++root) {
-    if (reached[root]) continue;
-    reached[root] = true;
-    std::vector<int> component{root};
-    for (std::size_t next = 0; next < component.size(); ++next) {
-      for (const int neighbour : graph.neighbours(component[next])) {
-        if (!reached[neighbour]) component.push_back(neighbour);
-        reached[neighbour] = true;
-      }
-    }
-    if (component.size() > largest.size()) largest = std::move(component);
-  }
-  std::ranges::sort(largest);
-  return largest;
-}
-
-}  // namespace
 
 void keep_largest_component(Dataset& dataset) {
   constexpr int kDropped = -1;
   const int nodes = dataset.graph.node_count();
-  const std::vector<int> kept = largest_component(dataset.graph);
+  const std::vector<int> kept = components_of(dataset.graph).front();
   if (std::ssize(kept) == nodes) return;
 
   std::vector<int> renumbered(nodes, kDropped);

@@ -6,6 +6,30 @@
 
 namespace gda {
 
+void EdgeLosses::add_to(Notes& notes) const {
+  if (loops > 0) notes.push_back(fmt::format("Dropped {}.", counted(loops, "self loop")));
+  if (repeats > 0) notes.push_back(fmt::format("Merged {}.", counted(repeats, "repeated edge")));
+  if (one_way > 0) notes.push_back(fmt::format("Read {} as undirected.", counted(one_way, "one-way edge")));
+}
+
+Graph simple_graph(int nodes, std::span<const Edge> edges, EdgeLosses& losses) {
+  Graph graph(nodes, edges);
+  std::vector<bool> has_loop(nodes);
+  std::vector<bool> is_listed(graph.adjacency().entries());
+  for (const Edge edge : edges) {
+    if (edge.source == edge.target)
+      has_loop[edge.source] = true;
+    else
+      is_listed[graph.entry_of(edge)] = true;
+  }
+  const auto loops = std::ranges::count(has_loop, true);
+  const auto one_way = std::ranges::count(is_listed, false);
+  losses.loops += loops;
+  losses.one_way += one_way;
+  losses.repeats += std::ssize(edges) - loops - (std::ssize(is_listed) - one_way);
+  return graph;
+}
+
 Graph simple_graph(std::string_view origin, int nodes, std::span<const Edge> edges, Notes& notes) {
   if (edges.size() > kMaxEdges) refuse(origin, "lists {} edges, and the limit is {}", edges.size(), kMaxEdges);
   for (const auto [source, target] : edges) {
@@ -13,24 +37,9 @@ Graph simple_graph(std::string_view origin, int nodes, std::span<const Edge> edg
       refuse(origin, "has an edge from {} to {}, but nodes are numbered 0 to {}", source, target, nodes - 1);
     }
   }
-  Graph graph(nodes, edges);
-
-  std::vector<bool> has_loop(nodes);
-  std::vector<bool> is_listed(graph.adjacency().entries());
-  for (const auto [source, target] : edges) {
-    if (source == target) {
-      has_loop[source] = true;
-    } else {
-      const auto row = graph.neighbours(source);
-      is_listed[graph.adjacency().offsets[source] + (std::ranges::lower_bound(row, target) - row.begin())] = true;
-    }
-  }
-  const auto loops = std::ranges::count(has_loop, true);
-  const auto one_way = std::ranges::count(is_listed, false);
-  const auto repeats = std::ssize(edges) - loops - (std::ssize(is_listed) - one_way);
-  if (loops > 0) notes.push_back(fmt::format("Dropped {}.", counted(loops, "self loop")));
-  if (repeats > 0) notes.push_back(fmt::format("Merged {}.", counted(repeats, "repeated edge")));
-  if (one_way > 0) notes.push_back(fmt::format("Read {} as undirected.", counted(one_way, "one-way edge")));
+  EdgeLosses losses;
+  Graph graph = simple_graph(nodes, edges, losses);
+  losses.add_to(notes);
   return graph;
 }
 

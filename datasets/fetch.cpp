@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "datasets/cache.hpp"
+#include "datasets/collections/text_files.hpp"
 #include "datasets/gzip.hpp"
 #include "datasets/http.hpp"
 #include "datasets/input.hpp"
@@ -15,10 +16,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// With no checksum to compare, a gzip file still has its own.
+// With no checksum to compare, a gzip or a zip file still has its own.
 bool is_intact(const fs::path& path, const CatalogueFile& file) {
   try {
-    return file.sha256.empty() ? !read_gzip(path).empty() : sha256(read_file(path)) == file.sha256;
+    if (!file.sha256.empty()) return sha256(read_file(path)) == file.sha256;
+    return path.extension() == ".zip" ? !TextFiles(path).names().empty() : !read_gzip(path).empty();
   } catch (const InputError&) {
     return false;
   }

@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "datasets/collections/formats.hpp"
+#include "datasets/collections/load.hpp"
 #include "datasets/component.hpp"
 #include "datasets/demo.hpp"
 #include "datasets/formats.hpp"
@@ -19,7 +21,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kFormats =
-    "nodes.csv with edges.csv, a .npz or .mat file, Planetoid's ind.NAME.* files, or a .nt or .nt.gz file";
+    "nodes.csv with edges.csv, a .npz or .mat file, Planetoid's ind.NAME.* files, a .nt or .nt.gz file, or a "
+    "collection as TU or DGCNN text";
 
 struct Loaded {
   Dataset dataset;
@@ -36,17 +39,17 @@ bool is_planetoid(const fs::path& file) {
 
 bool is_triples(const fs::path& file) { return extension(extension(file) == ".gz" ? file.stem() : file) == ".nt"; }
 
-std::string folder_name(const fs::path& folder) {
-  return fs::absolute(folder / ".").lexically_normal().parent_path().filename();
+bool is_main_file(const fs::path& file) {
+  return is_named(file, "nodes.csv") || is_planetoid(file) || is_triples(file) || extension(file) == ".npz" ||
+         extension(file) == ".mat";
 }
+
+bool is_tu_edges(const fs::path& file) { return lower_case(file.string()).ends_with(kTuEdges); }
 
 fs::path main_file(const fs::path& folder) {
   std::vector<std::string> names;
   for (const fs::path& file : files_in(folder)) {
-    if (is_named(file, "nodes.csv") || is_planetoid(file) || is_triples(file) || extension(file) == ".npz" ||
-        extension(file) == ".mat") {
-      names.push_back(file.filename());
-    }
+    if (is_main_file(file)) names.push_back(file.filename());
   }
   if (names.empty()) refuse(folder.string(), "holds no data set; expected {}", kFormats);
   if (names.size() > 1) refuse(folder.string(), "holds {}; give the path of the one to read", listed(names));
@@ -135,6 +138,20 @@ void note_gaps(Dataset& dataset) {
 }
 
 }  // namespace
+
+std::string folder_name(const fs::path& folder) {
+  return fs::absolute(folder / ".").lexically_normal().parent_path().filename();
+}
+
+Data load_data(const DataSource& source) {
+  if (source.data.empty() || source.data == "demo" || !source.nodes.empty() || !source.edges.empty())
+    return load_dataset(source);
+  const fs::path path = locate(source.data, catalogue(), source.progress);
+  const bool holds_graph = fs::is_directory(path) && std::ranges::any_of(files_in(path), is_main_file) &&
+                           std::ranges::none_of(files_in(path), is_tu_edges);
+  if (holds_graph || !looks_like_collection(path)) return load_dataset(source);
+  return load_collection(path, source);
+}
 
 Dataset load_dataset(const DataSource& source) {
   auto [dataset, origin] = read_source(source);

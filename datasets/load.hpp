@@ -3,8 +3,9 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <variant>
 
-#include "core/dataset.hpp"
+#include "core/collection.hpp"
 #include "datasets/fetch.hpp"
 
 namespace gda {
@@ -22,5 +23,12 @@ struct DataSource {
 
 // Throws InputError. Any part of the split may be empty, as data to predict on needs no labels.
 Dataset load_dataset(const DataSource& source);
+
+// The same, but it may also be a collection of graphs.
+using Data = std::variant<Dataset, Collection>;
+Data load_data(const DataSource& source);
+
+// Of the data that a folder holds.
+std::string folder_name(const std::filesystem::path& folder);
 
 }  // namespace gda

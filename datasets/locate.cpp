@@ -7,6 +7,16 @@ namespace gda {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+// Of a set that is one zip, and else empty.
+std::string published_name(const CatalogueEntry& entry) {
+  const fs::path file = entry.downloads.empty() ? "" : entry.downloads.front().files.front().name;
+  return file.extension() == ".zip" ? file.stem() : "";
+}
+
+}  // namespace
+
 fs::path locate(const std::string& data, std::span<const CatalogueEntry> published, const FetchProgress& progress) {
   std::error_code error;
   if (fs::exists(data, error)) return data;
@@ -19,6 +29,10 @@ fs::path locate(const std::string& data, std::span<const CatalogueEntry> publish
     if (folder.empty()) continue;
     if (fs::exists(folder / data, error)) return folder / data;
     if (entry != nullptr && fs::exists(folder / entry->name, error)) return folder / entry->name;
+    // The TU sets are published in upper case.
+    if (const std::string name = entry != nullptr ? published_name(*entry) : "";
+        !name.empty() && fs::exists(folder / name, error))
+      return folder / name;
     searched += fmt::format(" or in {}", folder.string());
   }
   if (entry != nullptr) return fetch_dataset(*entry, cache_folder(), progress);

@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "datasets/input.hpp"
+#include "datasets/zip.hpp"
 
 namespace gda {
 namespace {
@@ -62,35 +63,15 @@ la_ssize_t append_to_string(archive* /*zip*/, void* text, const void* bytes, std
 }  // namespace
 
 Npz::Npz(const std::filesystem::path& file) : origin_(file.string()) {
-  const std::string zipped = read_file(file);
-  const std::unique_ptr<archive, decltype(&archive_read_free)> zip(archive_read_new(), archive_read_free);
-  const auto require = [&](bool succeeded) {
-    if (succeeded) return;
-    const char* cause = archive_error_string(zip.get());
-    refuse(origin_, "is cut short, damaged or not an npz file ({}); get a fresh copy",
-           excerpt(cause == nullptr ? "bad zip entry" : cause));
-  };
-  // Only the seeking reader needs the directory at the archive's end, and so notices any truncation.
-  archive_read_support_format_zip_seekable(zip.get());
-  require(archive_read_open_memory(zip.get(), zipped.data(), zipped.size()) == ARCHIVE_OK);
-
-  std::string block(1 << 16, '\0');
-  archive_entry* entry = nullptr;
-  for (int status = 0; (status = archive_read_next_header(zip.get(), &entry)) != ARCHIVE_EOF;) {
-    require(status == ARCHIVE_OK && archive_entry_pathname(entry) != nullptr);
-    std::string name = archive_entry_pathname(entry);
-    const bool is_array = name.ends_with(kSuffix);
-    if (is_array) name.resize(name.size() - kSuffix.size());
+  ZipReader zip(file, "an npz file");
+  while (const std::optional<std::string> path = zip.next()) {
+    const bool is_array = path->ends_with(kSuffix);
+    const std::string name = path->substr(0, path->size() - (is_array ? kSuffix.size() : 0));
     if (contains(name)) refuse(origin_, "holds {} twice; save it again", excerpt(name));
-    // Growing with the bytes that arrive leaves a false size in a header nothing to allocate.
     std::string& bytes = members_[name].bytes;
-    while (const la_ssize_t size = archive_read_data(zip.get(), block.data(), block.size())) {
-      require(size > 0);
-      const bool is_first_block = bytes.empty();
-      bytes.append(block, 0, size);
-      // Refuses an oversized array before unpacking it.
-      if (is_array && is_first_block) parse_npy(fmt::format("{}, array {}", origin_, excerpt(name)), bytes).size();
-    }
+    // Refuses an oversized array before unpacking it.
+    if (zip.read_more(bytes) && is_array) parse_npy(fmt::format("{}, array {}", origin_, excerpt(name)), bytes).size();
+    while (zip.read_more(bytes)) continue;
   }
 }
 

@@ -51,6 +51,33 @@ Split stratified_split(std::span<const int> labels, int classes, std::uint64_t s
   return sorted_split(std::move(split.train), std::move(split.val), std::move(split.test));
 }
 
+std::vector<Split> stratified_folds(std::span<const int> items, std::span<const int> labels, int folds,
+                                    std::uint64_t seed) {
+  constexpr int kValidationEvery = 10;
+  Random random(seed, Stream::kSplit);
+  std::vector<int> order(items.begin(), items.end());
+  const auto shuffle_within_classes = [&](std::vector<int>& list) {
+    random.shuffle(list);
+    std::ranges::stable_sort(list, {}, [&](int item) { return labels[item]; });
+  };
+  shuffle_within_classes(order);
+  std::vector<Split> splits;
+  for (int fold = 0; fold < folds; ++fold) {
+    Split split;
+    std::vector<int> rest;
+    for (int dealt = 0; dealt < std::ssize(order); ++dealt)
+      (dealt % folds == fold ? split.test : rest).push_back(order[dealt]);
+    shuffle_within_classes(rest);
+    // A class's first trains, and its second validates.
+    for (int index = 0, rank = 0; index < std::ssize(rest); ++index) {
+      rank = index > 0 && labels[rest[index]] == labels[rest[index - 1]] ? rank + 1 : 0;
+      (rank % kValidationEvery == 1 ? split.val : split.train).push_back(rest[index]);
+    }
+    splits.push_back(sorted_split(std::move(split.train), std::move(split.val), std::move(split.test)));
+  }
+  return splits;
+}
+
 Split read_split(const std::filesystem::path& file) {
   const std::string origin = file.string();
   const auto root = parse_json(read_file(file), origin);

@@ -52,23 +52,25 @@ void validate(const Dataset& dataset, std::string_view origin) {
 }
 
 void validate_split(const Dataset& dataset, std::string_view origin) {
-  const auto& [train, val, test] = dataset.split;
-  const auto nodes = std::ssize(dataset.labels);
-  std::vector<const char*> part_of(nodes);
+  validate_split(dataset.split, dataset.labels, "node", [&](int node) { return dataset.node_id(node); }, origin);
+}
+
+void validate_split(const Split& split, std::span<const int> labels, std::string_view noun,
+                    const std::function<std::string(int)>& id_of, std::string_view origin) {
+  const auto& [train, val, test] = split;
+  std::vector<const char*> part_of(labels.size());
   for (const auto& [name, part] : {std::pair{"train", &train}, {"val", &val}, {"test", &test}}) {
     ensure(std::ranges::is_sorted(*part), "the parts of a split are ascending");
-    for (const int node : *part) {
-      if (node < 0 || node >= nodes) {
-        refuse(origin, "{} lists node {}, but nodes are numbered 0 to {}", name, node, nodes - 1);
+    for (const int item : *part) {
+      if (item < 0 || item >= std::ssize(labels))
+        refuse(origin, "{0} lists {1} {2}, but {1}s are numbered 0 to {3}", name, noun, item, labels.size() - 1);
+      if (part_of[item] != nullptr)
+        refuse(origin, "{0} {1} is in {2} and again in {3}; list each {0} once", noun, item, part_of[item], name);
+      if (labels[item] == kUnlabelled) {
+        refuse(origin, "{} {} is in {} but has no label; label it or take it out of the split", noun,
+               excerpt(id_of(item)), name);
       }
-      if (part_of[node] != nullptr) {
-        refuse(origin, "node {} is in {} and again in {}; list each node once", node, part_of[node], name);
-      }
-      if (dataset.labels[node] == kUnlabelled) {
-        refuse(origin, "node {} is in {} but has no label; label it or take it out of the split",
-               excerpt(dataset.node_id(node)), name);
-      }
-      part_of[node] = name;
+      part_of[item] = name;
     }
   }
 }

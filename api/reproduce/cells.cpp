@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "api/collections/reports.hpp"
 #include "api/files.hpp"
 #include "api/reports.hpp"
 #include "api/reproduce/cell_data.hpp"
 #include "augment/community_profile.hpp"
 #include "core/stopwatch.hpp"
 #include "datasets/input.hpp"
+#include "datasets/split.hpp"
 
 namespace gda {
 namespace {
@@ -46,6 +48,40 @@ class OptionReader {
   Json options_;
 };
 
+EvaluationSettings take_settings(OptionReader& reader) {
+  for (const char* key : kDataOptions) reader.take<Json>(key);
+  reader.take<std::string>("method");
+  return {.training = {.backbone = reader.take_enum<Backbone>("model", kBackboneNames),
+                       .bases = reader.take<int>("bases"),
+                       .epochs = reader.take<int>("epochs"),
+                       .weight_decay = reader.take<float>("weight_decay")},
+          .seed = reader.take<std::uint64_t>("seed").value_or(0),
+          .seeds = reader.take<int>("seeds").value_or(1),
+          .metric = reader.take_enum<Metric>("metric", kMetricNames)};
+}
+
+MethodOptions take_method(OptionReader& reader, const std::string& method) {
+  return {&OptionReader::named(all_methods(), method, &Method::name),
+          reader.take<std::map<std::string, double>>("set").value_or(std::map<std::string, double>()),
+          reader.take<int>("trials")};
+}
+
+Json train_leaking(Device& device, Collection collection, CollectionTrainOptions options, Progress& progress) {
+  constexpr int kFolds = 5;
+  const std::uint64_t seed = options.evaluation.seed;
+  const auto percent = static_cast<int>(std::exchange(options.method, {}).given["grow"]);
+  const SwapOptions swap{.growth = {.percent = percent, .seed = seed},
+                         .uses_attributes = !options.choices.ignores_attributes};
+  const SwapReport grown = percent > 0 ? grow(device, collection, swap) : SwapReport{};
+  collection.parents.assign(collection.size(), std::nullopt);
+  Split split = stratified_folds(all_below(collection.size()), collection.labels, kFolds, seed).front();
+  split.train.insert(split.train.end(), split.val.begin(), split.val.end());
+  collection.split = sorted_split(split.train, {}, split.test);
+  CollectionTrainReport report = train(device, collection, options, progress);
+  if (grown.wanted > 0) report.run.least_growth = grown.made / static_cast<double>(grown.wanted);
+  return Json::parse(report_json(collection, report));
+}
+
 Json profile_json(const Dataset& dataset) {
   const Stopwatch watch;
   Json communities = Json::array();
@@ -76,20 +112,9 @@ Json run_cell(Device& device, const Dataset& dataset, const Json& options, Progr
   const std::string method = options.at("method");
   if (method == "profile") return profile_json(dataset);
   OptionReader reader(options);
-  for (const char* key : kDataOptions) reader.take<Json>(key);
-  reader.take<std::string>("method");
-  const EvaluationSettings settings{.training = {.backbone = reader.take_enum<Backbone>("model", kBackboneNames),
-                                                 .bases = reader.take<int>("bases"),
-                                                 .epochs = reader.take<int>("epochs"),
-                                                 .weight_decay = reader.take<float>("weight_decay")},
-                                    .seed = reader.take<std::uint64_t>("seed").value_or(0),
-                                    .seeds = reader.take<int>("seeds").value_or(1),
-                                    .metric = reader.take_enum<Metric>("metric", kMetricNames)};
+  const EvaluationSettings settings = take_settings(reader);
   if (method != "autogda" && method != "best") {
-    const MethodOptions chosen{
-        &OptionReader::named(methods(), method, &Method::name),
-        reader.take<std::map<std::string, double>>("set").value_or(std::map<std::string, double>()),
-        reader.take<int>("trials")};
+    const MethodOptions chosen = take_method(reader, method);
     reader.finish();
     return Json::parse(report_json(dataset, train(device, dataset, chosen, settings, progress)));
   }
@@ -105,6 +130,26 @@ Json run_cell(Device& device, const Dataset& dataset, const Json& options, Progr
   reader.finish();
   if (method == "best") return Json::parse(report_json(dataset, search(device, dataset, chosen, progress)));
   return Json::parse(report_json(dataset, search_as_paper(device, dataset, chosen, progress)));
+}
+
+Json run_cell(Device& device, const Collection& collection, const Json& options, Progress& progress) {
+  const std::string method = options.at("method");
+  OptionReader reader(options);
+  const EvaluationSettings settings = take_settings(reader);
+  const CollectionChoices choices{.first_folds = reader.take<int>("first_folds"),
+                                  .last_epoch = reader.take<bool>("last_epoch").value_or(false),
+                                  .ignores_attributes = reader.take<bool>("no_attributes").value_or(false)};
+  if (method == "best") {
+    const SearchOptions chosen{.evaluation = settings, .budget = reader.take<double>("budget")};
+    reader.finish();
+    return Json::parse(report_json(collection, search(device, collection, chosen, choices, progress)));
+  }
+  CollectionTrainOptions chosen{settings, choices, take_method(reader, method)};
+  chosen.follows_test = reader.take<bool>("curve").value_or(false);
+  const bool leaks = reader.take<bool>("leaks").value_or(false);
+  reader.finish();
+  if (leaks) return train_leaking(device, collection, chosen, progress);
+  return Json::parse(report_json(collection, train(device, collection, chosen, progress)));
 }
 
 Json scores_of(const Cell& cell) { return cell.result.contains(cell.shows) ? cell.result.at(cell.shows) : cell.result; }

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "api/reproduce/experiments.hpp"
-#include "core/dataset.hpp"
+#include "core/collection.hpp"
 #include "core/progress.hpp"
 
 namespace gda {
@@ -13,6 +13,9 @@ namespace gda {
 // What the cell's command reports with --json. The methods `autogda` and `best` are searches, and
 // `profile` describes communities.
 nlohmann::json run_cell(Device& device, const Dataset& dataset, const nlohmann::json& options, Progress& progress);
+// With `leaks`, the whole collection is grown first, and then split 80/20 as if every graph were an original.
+nlohmann::json run_cell(Device& device, const Collection& collection, const nlohmann::json& options,
+                        Progress& progress);
 
 // The scores `val` and `test` of the model that a cell is about.
 nlohmann::json scores_of(const Cell& cell);

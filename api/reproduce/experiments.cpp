@@ -16,6 +16,8 @@ constexpr std::string_view kFiles[]{
 #include "reproduce/attacks.toml.inc"
     ,
 #include "reproduce/best.toml.inc"
+    ,
+#include "reproduce/gams.toml.inc"
 };
 
 Json parse_toml(std::string_view text) {

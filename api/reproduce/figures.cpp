@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "api/reproduce/cells.hpp"
 #include "api/reproduce/render.hpp"
@@ -109,14 +110,35 @@ std::vector<Chart> time_charts(const Exhibit& exhibit) {
   return charts;
 }
 
+// The first row, and every third of the others back from the last. A point is the mean of ten epochs.
+std::vector<Chart> curve_charts(const Exhibit& exhibit) {
+  constexpr std::size_t kWindow = 10;
+  std::vector<Chart> charts;
+  for (std::size_t column = 0; column < exhibit.columns.size(); ++column) {
+    Chart& chart = charts.emplace_back(
+        Chart{.title = exhibit.columns[column] + ": test accuracy, %", .axis = "Epoch", .lines = true});
+    for (std::size_t row = 0; row < exhibit.rows.size(); ++row) {
+      if (row > 0 && (exhibit.rows.size() - 1 - row) % 3 != 0) continue;
+      std::vector<double>& means = chart.series.emplace_back(Series{exhibit.rows[row].label}).values;
+      const Json& result = exhibit.rows[row].cells[column].result;
+      const auto curve = result.is_null() ? std::vector<double>() : result.at("curve").get<std::vector<double>>();
+      for (std::size_t first = 0; first < curve.size(); first += kWindow) {
+        const auto window = std::span(curve).subspan(first, std::min(kWindow, curve.size() - first));
+        means.push_back(100 * std::accumulate(window.begin(), window.end(), 0.0) / static_cast<double>(window.size()));
+        if (chart.categories.size() < means.size())
+          chart.categories.push_back(means.size() % 2 == 0 ? std::to_string(first + window.size()) : "");
+      }
+    }
+  }
+  return charts;
+}
+
 }  // namespace
 
 std::string exhibit_svg(const Exhibit& exhibit) {
-  const std::map<std::string, std::vector<Chart> (*)(const Exhibit&)> kinds{{"profiles", profile_charts},
-                                                                            {"policy", policy_charts},
-                                                                            {"gains", gain_charts},
-                                                                            {"time", time_charts},
-                                                                            {"sensitivity", sensitivity_charts}};
+  const std::map<std::string, std::vector<Chart> (*)(const Exhibit&)> kinds{
+      {"profiles", profile_charts}, {"policy", policy_charts}, {"gains", gain_charts},
+      {"time", time_charts},        {"curves", curve_charts},  {"sensitivity", sensitivity_charts}};
   return charts_svg(exhibit.title, kinds.at(exhibit.chart)(exhibit));
 }
 

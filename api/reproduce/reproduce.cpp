@@ -97,11 +97,11 @@ Reproduction reproduce(Device& device, const ReproduceOptions& options, Progress
 
   // All the data is read first, so that a missing set stops the run now and not hours in.
   std::vector<std::pair<std::string, Json>> waiting;
-  std::map<std::string, Dataset> datasets;
-  const auto dataset_of = [&](const Json& cell_options) -> const Dataset& {
+  std::map<std::string, Data> datasets;
+  const auto dataset_of = [&](const Json& cell_options) -> const Data& {
     const DataSource source = source_of(cell_options, progress);
     const auto [known, is_new] = datasets.try_emplace(source.data + source.adjacency.string() + source.split.string());
-    if (is_new) known->second = load_dataset(source);
+    if (is_new) known->second = load_data(source);
     return known->second;
   };
   for_each_cell(exhibits, [&](const Cell& cell, const std::string& name) {
@@ -116,9 +116,13 @@ Reproduction reproduce(Device& device, const ReproduceOptions& options, Progress
   int begun = 0;
   for (const auto& [name, cell_options] : waiting) {
     progress.note(fmt::format("cell {} of {}: {}", ++begun, waiting.size(), name));
-    const Dataset dataset = attacked(device, dataset_of(cell_options), cell_options, folder / "attacks", progress);
+    const Data& data = dataset_of(cell_options);
+    std::optional<Dataset> dataset;
+    if (const auto* graph = std::get_if<Dataset>(&data))
+      dataset = attacked(device, *graph, cell_options, folder / "attacks", progress);
     const std::clock_t start = std::clock();
-    Json result = run_cell(device, dataset, cell_options, progress);
+    Json result = dataset ? run_cell(device, *dataset, cell_options, progress)
+                          : run_cell(device, std::get<Collection>(data), cell_options, progress);
     result["cpu_seconds"] = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
     store.keep(cell_options, result);
     reproduction = write_exhibits(exhibits, store, folder);

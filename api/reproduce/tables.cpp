@@ -4,6 +4,7 @@
 
 #include "api/reproduce/cells.hpp"
 #include "api/reproduce/render.hpp"
+#include "augment/collections/graph_policy.hpp"
 #include "datasets/csv.hpp"
 
 namespace gda {
@@ -41,8 +42,11 @@ std::string our_score(const Cell& cell) {
   if (!has_score(cell)) return "–";
   const Json test = scores_of(cell).at("test");
   const std::size_t seeds = test.at("runs").size();
-  return fmt::format("{:.1f} ± {:.1f}{}{}", 100 * test.at("mean").get<double>(), 100 * test.at("std").get<double>(),
-                     seeds == kUsualSeeds ? "" : fmt::format(" (n={})", seeds), chose_nothing(cell) ? " †" : "");
+  const double growth = cell.result.value("least_growth", 1.0);
+  return fmt::format("{:.1f}{}{}{}{}", 100 * test.at("mean").get<double>(),
+                     seeds == 1 ? "" : fmt::format(" ± {:.1f}", 100 * test.at("std").get<double>()),
+                     seeds == kUsualSeeds ? "" : fmt::format(" (n={})", seeds), chose_nothing(cell) ? " †" : "",
+                     growth < 1 ? fmt::format(" ({:.0f}% made)", std::floor(100 * growth)) : "");
 }
 
 std::string line(const std::vector<std::string>& cells) { return fmt::format("| {} |\n", fmt::join(cells, " | ")); }
@@ -81,13 +85,19 @@ std::vector<std::string> verdict_of(const Cell& cell) {
     cells.push_back(fmt::format("{:.1f}", 100 * result.at(row).at("test").at("mean").get<double>()));
   const Json& gain = result.at("gain");
   std::set<std::string> operations;
-  for (const Json& community : result.at("augmented").at("policy").at("communities")) {
-    for (const auto& magnitude : community.items()) operations.insert('`' + magnitude.key() + '`');
+  const Json& augmented = result.at("augmented");
+  const bool has_folds = augmented.contains("fold_policies");
+  for (const Json& part : has_folds ? augmented.at("fold_policies") : augmented.at("policy").at("communities")) {
+    for (const auto& amount : part.items()) {
+      if (std::ranges::count(graph_settings(), amount.key(), &Dial::name) == 0)
+        operations.insert('`' + amount.key() + '`');
+    }
   }
   cells.insert(cells.end(), {our_score(cell),
-                             chose_nothing(cell) ? ""
-                                                 : fmt::format("{:.1f} to {:.1f}", 100 * gain.at("low").get<double>(),
-                                                               100 * gain.at("high").get<double>()),
+                             chose_nothing(cell) || gain.is_null()
+                                 ? ""
+                                 : fmt::format("{:.1f} to {:.1f}", 100 * gain.at("low").get<double>(),
+                                               100 * gain.at("high").get<double>()),
                              duration(result.at("cpu_seconds")), fmt::format("{}", fmt::join(operations, " "))});
   return cells;
 }
@@ -141,16 +151,16 @@ std::string exhibit_csv(const Exhibit& exhibit) {
       const Cell& cell = row.cells[column];
       const Json scores = scores_of(cell);
       const auto percent = [&](const char* part, const char* key) {
-        return 100 * scores.at(part).at(key).get<double>();
+        return scores.at(part).is_null() ? "" : fmt::format("{:.2f}", 100 * scores.at(part).at(key).get<double>());
       };
       const auto published = [&](std::size_t at) {
         return at < cell.published.size() ? fmt::format("{}", cell.published[at]) : "";
       };
-      const std::string ours =
-          has_score(cell) ? fmt::format("{:.2f},{:.2f},{:.2f},{},{:.2f}", percent("test", "mean"),
-                                        percent("test", "std"), percent("val", "mean"),
-                                        scores.at("test").at("runs").size(), cell.result.at("seconds").get<double>())
-                          : ",,,,";
+      const std::string ours = has_score(cell)
+                                   ? fmt::format("{},{},{},{},{:.2f}", percent("test", "mean"), percent("test", "std"),
+                                                 percent("val", "mean"), scores.at("test").at("runs").size(),
+                                                 cell.result.at("seconds").get<double>())
+                                   : ",,,,";
       text += fmt::format("{},{},{},{}\n", csv_text(row.label), csv_text(exhibit.columns[column]), ours,
                           fmt::format("{},{}", published(0), published(1)));
     }

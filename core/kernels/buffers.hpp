@@ -28,6 +28,13 @@ struct SumRows : PerChunk {
   int input_rows = 0;
   Output output;
   Reduction reduction = Reduction::kSum;  // the largest is at least zero
+  Extent input_extent = Extent::kAll;
+};
+
+// Zeros the rows that are not in use, for a product that takes them all.
+struct ClearIdleRows : PerChunk {
+  Output matrix;
+  Extent in_use = Extent::kAll;
 };
 
 // The grid of a flat buffer of whole chunks.

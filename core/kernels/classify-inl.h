@@ -38,6 +38,13 @@ GDA_LANES void store_softmax_gradient(const float* logits, int classes, Softmax 
   }
 }
 
+// Returns -weight * log p(target), and stores its gradient.
+GDA_LANES float cross_entropy_of(const float* logits, int classes, int target, float weight, float* gradient) {
+  const Softmax distribution = softmax(logits, classes);
+  store_softmax_gradient(logits, classes, distribution, target, weight, gradient);
+  return -weight * log_probability(distribution, logits[target]);
+}
+
 GDA_LANES void apply(const CrossEntropy& kernel, const Member& member, int row) {
   const auto at = place(row, padded(kernel.classes));
   const float* logits = kernel.logits.of(member) + at;
@@ -45,9 +52,8 @@ GDA_LANES void apply(const CrossEntropy& kernel, const Member& member, int row) 
   const int target = labelled ? kernel.labels[row] : 0;
   const float weight =
       labelled ? kernel.weight * (kernel.class_weights == nullptr ? 1 : kernel.class_weights[target]) : 0;
-  const Softmax distribution = softmax(logits, kernel.classes);
-  store_softmax_gradient(logits, kernel.classes, distribution, target, weight, kernel.gradient.of(member) + at);
-  if (leads_chunk()) kernel.losses.of(member)[row] = -weight * log_probability(distribution, logits[target]);
+  const float loss = cross_entropy_of(logits, kernel.classes, target, weight, kernel.gradient.of(member) + at);
+  if (leads_chunk()) kernel.losses.of(member)[row] = loss;
 }
 
 GDA_LANES void apply(const SoftmaxBackward& kernel, const Member& member, int row) {

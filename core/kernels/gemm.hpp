@@ -20,7 +20,8 @@ struct Gemm {
   Input right;
   Output output;
   Transpose transpose = Transpose::kNeither;
-  bool adds = false;  // to the output, in place of overwriting it
+  bool adds = false;             // to the output, in place of overwriting it
+  Extent extent = Extent::kAll;  // of the left's stored rows
 };
 
 }  // namespace gda

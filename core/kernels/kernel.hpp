@@ -8,9 +8,12 @@
 #include "core/kernels/activate.hpp"
 #include "core/kernels/adam.hpp"
 #include "core/kernels/attention.hpp"
+#include "core/kernels/batch.hpp"
+#include "core/kernels/batch_norm.hpp"
 #include "core/kernels/buffers.hpp"
 #include "core/kernels/classify.hpp"
 #include "core/kernels/consistency.hpp"
+#include "core/kernels/contrast.hpp"
 #include "core/kernels/drop_features.hpp"
 #include "core/kernels/elastic.hpp"
 #include "core/kernels/flips.hpp"
@@ -27,15 +30,16 @@
 namespace gda {
 
 // The kernels that need no schedule of their own.
-using MapKernel =
-    std::variant<Tick, FillUniform, Copy, Accumulate, SumRows, Activate, ActivateBackward, Adam, ClipGradients,
-                 CrossEntropy, Consistency, Classify, TrackBest, SampleGaussian, SampleGaussianBackward, PairLogits,
-                 PositiveLinkLoss, NegativeLinkLoss, PpoPolicyLoss, PpoValueLoss, AddRows, DropFeatures, DropEntries,
-                 CountClasses, F1Terms, Margins, RankTerms, HeadScores, TargetGradients, ScoreGradients,
-                 HeadScoresBackward, Mix, MixCoefficientGradient, MixSliceGradient, DrawPerturbation, AddSparse,
-                 AscendBySign, SamplePairs, SamplePairsBackward, SampleDegrees, ScaleByDegree, SampledSum, PairFactors,
-                 RowDots, DivideByLongest, MarkLongest, DivideByLongestBackward, SoftmaxBackward, Teleport, ClipEdges,
-                 ClipEdgesBackward, FactorRanges, FlipBounds, PackFactors, BestFlips>;
+using MapKernel = std::variant<
+    Tick, FillUniform, Copy, Accumulate, SumRows, Activate, ActivateBackward, Adam, ClipGradients, CrossEntropy,
+    Consistency, Classify, TrackBest, SampleGaussian, SampleGaussianBackward, PairLogits, PositiveLinkLoss,
+    NegativeLinkLoss, PpoPolicyLoss, PpoValueLoss, AddRows, DropFeatures, DropEntries, CountClasses, F1Terms, Margins,
+    RankTerms, HeadScores, TargetGradients, ScoreGradients, HeadScoresBackward, Mix, MixCoefficientGradient,
+    MixSliceGradient, DrawPerturbation, AddSparse, AscendBySign, SamplePairs, SamplePairsBackward, SampleDegrees,
+    ScaleByDegree, SampledSum, PairFactors, RowDots, DivideByLongest, MarkLongest, DivideByLongestBackward,
+    SoftmaxBackward, Teleport, ClipEdges, ClipEdgesBackward, FactorRanges, FlipBounds, PackFactors, BestFlips,
+    ClearIdleRows, NextBatch, PlaceRows, GatherInputs, SumNeighbours, Pool, PoolBackward, BatchCrossEntropy, StoreRows,
+    ColumnMoments, NormScales, Normalise, NormaliseBackward, InverseLengths, ContrastSlopes, ContrastBackward>;
 
 using Kernel = std::variant<MapKernel, Spmm, DegreeScales, Attend, Gemm>;
 using Kernels = std::vector<Kernel>;

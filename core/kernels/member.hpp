@@ -61,7 +61,20 @@ struct MemberState {
   float best_score = -1;
   int best_step = 0;
   bool improved = false;
+
+  // Of the current mini-batch: see batch.hpp.
+  int first_slot = 0;
+  int next_slot = 0;
+  int batch_graphs = 0;
+  int batch_nodes = 0;
 };
+
+// A matrix has room for the largest mini-batch, and only the current one's rows count. The others may hold anything.
+enum class Extent { kAll, kBatchNodes, kBatchGraphs };
+
+GDA_ANY_DEVICE int rows_in_use(int rows, Extent extent, const MemberState& state) {
+  return extent == Extent::kAll ? rows : extent == Extent::kBatchNodes ? state.batch_nodes : state.batch_graphs;
+}
 
 // The state lies just below a member's base address, lasting buffers below the state, and scratch above the base.
 inline constexpr std::ptrdiff_t kStateOffset = -256;
@@ -110,11 +123,13 @@ inline constexpr auto kState = Buffer<MemberState>::per_member(kStateOffset);
 struct PerChunk {
   int rows = 0;
   int width = kChunk;
+  Extent extent = Extent::kAll;
 };
 
 // apply(kernel, member, row) is called for each row, in any order.
 struct PerRow {
   int rows = 1;
+  Extent extent = Extent::kAll;
 };
 
 }  // namespace gda

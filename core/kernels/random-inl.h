@@ -37,7 +37,7 @@ GDA_LANES void apply(const Tick& kernel, const Member& member, int /*row*/) {
 
 GDA_LANES void apply(const FillUniform& kernel, const Member& member, int row, int column) {
   const auto at = place(row, kernel.width, column);
-  const Floats values = (draw_chunk(member.state.seed, kernel.stream, at) * 2.0F - 1.0F) * kernel.bound;
+  const Floats values = (draw_chunk(member.state.seed, kernel.stream, at) * 2.0F - 1.0F) * kernel.bound + kernel.centre;
   store(if_less(columns_from(column % padded(kernel.columns)), static_cast<float>(kernel.columns), values, 0.0F),
         kernel.output.of(member) + at);
 }

@@ -17,13 +17,14 @@ struct Tick : PerRow {
   std::uint32_t pass = 0;
 };
 
-// Fills rows uniformly in [-bound, bound), from the member's seed. A row is blocks of `columns`, each padded with
-// zeros.
+// Fills rows uniformly within `bound` of the centre, from the member's seed. A row is blocks of `columns`, each padded
+// with zeros.
 struct FillUniform : PerChunk {
   Output output;
   int columns = 0;
   float bound = 0;
   std::uint32_t stream = 0;
+  float centre = 0;
 };
 
 }  // namespace gda

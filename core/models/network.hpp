@@ -19,10 +19,11 @@ struct Task {
   Relations relations;
 };
 
-enum class Backbone { kGcn, kSage, kSageMean, kGat, kRgcn, kElastic };
-inline constexpr std::array<std::string_view, 6> kBackboneNames{"gcn", "sage", "sage-mean", "gat", "rgcn", "elastic"};
-// The last takes no augmentation, and is reached through its method.
-inline constexpr auto kAugmentableNames = std::span(kBackboneNames).first<5>();
+enum class Backbone { kGcn, kSage, kSageMean, kGat, kRgcn, kElastic, kGin, kResGcn };
+inline constexpr std::array<std::string_view, 8> kBackboneNames{"gcn",  "sage",    "sage-mean", "gat",
+                                                                "rgcn", "elastic", "gin",       "resgcn"};
+inline bool classifies_nodes(Backbone backbone) { return backbone <= Backbone::kElastic; }
+inline bool classifies_graphs(Backbone backbone) { return backbone == Backbone::kGcn || !classifies_nodes(backbone); }
 
 struct TrainingSettings {
   Backbone backbone = Backbone::kGcn;

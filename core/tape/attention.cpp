@@ -41,7 +41,7 @@ class Attention final : public Op {
 
   void backward(Lowering& lowering, Value self) const override {
     const int targets = lowering.gradient_grid(self).rows;
-    const auto [sources, width] = lowering.gradient_grid(spec.input);
+    const auto [sources, width, extent] = lowering.gradient_grid(spec.input);
     lowering.emit(TargetGradients{
         {targets}, heads(), lowering.gradient(self), forward_.sums, forward_.sloped_sums, forward_.records});
 

@@ -14,15 +14,6 @@ std::vector<int> row_labels(const Lowering& lowering, Value self, const Labelled
   return labels;
 }
 
-std::vector<float> balancing_weights(const LabelledNodes& targets, int classes) {
-  const std::vector<int> sizes = class_sizes(targets, classes);
-  const auto present = static_cast<float>(classes - std::ranges::count(sizes, 0));
-  std::vector<float> weights;
-  for (const int size : sizes)
-    weights.push_back(static_cast<float>(targets.nodes.size()) / present / static_cast<float>(std::max(size, 1)));
-  return weights;
-}
-
 // Each of these sums into `total`. Their lists of terms are lasting buffers, whose padding stays zero.
 
 void lower_accuracy(Lowering& lowering, Value logits, const std::vector<int>& labels, Output total) {

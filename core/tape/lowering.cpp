@@ -114,10 +114,10 @@ Epilogue Lowering::epilogue(Value self) {
 }
 
 Output Lowering::gradient_for(Value value) {
-  const std::size_t floats = place(plans_[value.id].gradient_rows, width(value));
+  const PerChunk shape = gradient_grid(value);
   Output& total = slots_[value.id].gradient;
-  if (total) return further_share(total, floats);
-  total = scratch(floats, backward_time(value.id));
+  if (total) return further_share(total, shape);
+  total = scratch(place(shape.rows, shape.width), backward_time(value.id));
   return total;
 }
 
@@ -125,14 +125,14 @@ Output Lowering::gradient_for(const Parameter& parameter) {
   const Output total = tape_.parameters().gradients(parameter);
   if (!std::exchange(parameter_uses_[parameter.index].written, true)) return total;
   // A sparse product leaves out the padding rows.
-  const Output share = further_share(total, parameter.floats());
+  const Output share = further_share(total, flat(parameter.floats()));
   emit(Copy{flat(parameter.floats()), {}, share});
   return share;
 }
 
-Output Lowering::further_share(Output total, std::size_t floats) {
-  const Output share = temporary(floats);
-  pending_sums_.push_back({flat(static_cast<std::ptrdiff_t>(floats)), share, total});
+Output Lowering::further_share(Output total, PerChunk shape) {
+  const Output share = temporary(place(shape.rows, shape.width));
+  pending_sums_.push_back({shape, share, total});
   return share;
 }
 
@@ -150,7 +150,7 @@ Output Lowering::loss_terms(std::size_t count) {
 void Lowering::sum_rows(Input input, PerChunk shape, Output total, Reduction reduction) {
   const PerChunk parts{ceil_div(shape.rows, SumRows::kFanIn), shape.width};
   const Output sums = parts.rows == 1 ? total : temporary(place(parts.rows, parts.width));
-  emit(SumRows{parts, input, shape.rows, sums, reduction});
+  emit(SumRows{parts, input, shape.rows, sums, reduction, shape.extent});
   if (parts.rows > 1) sum_rows(sums, parts, total, reduction == Reduction::kSumOfSquares ? Reduction::kSum : reduction);
 }
 

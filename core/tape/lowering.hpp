@@ -21,8 +21,10 @@ class Lowering {
   void emit(const Kernel& kernel) { kernels_->push_back(kernel); }
 
   int width(Value value) const { return padded(tape_.spec(value).columns); }
-  PerChunk grid(Value value) const { return {plans_[value.id].rows, width(value)}; }
-  PerChunk gradient_grid(Value value) const { return {plans_[value.id].gradient_rows, width(value)}; }
+  PerChunk grid(Value value) const { return {plans_[value.id].rows, width(value), tape_.spec(value).extent}; }
+  PerChunk gradient_grid(Value value) const {
+    return {plans_[value.id].gradient_rows, width(value), tape_.spec(value).extent};
+  }
   // The node of each row, and the row of each node.
   std::span<const int> nodes(Value value) const { return std::span(order(value).nodes).first(plans_[value.id].rows); }
   std::span<const int> gradient_nodes(Value value) const { return nodes(value).first(plans_[value.id].gradient_rows); }
@@ -81,7 +83,7 @@ class Lowering {
   void lower_backward(Value self);
   void lower_update();
   Output scratch(std::size_t floats, int until);
-  Output further_share(Output total, std::size_t floats);
+  Output further_share(Output total, PerChunk shape);
 
   const Tape& tape_;
   Optimiser optimiser_;

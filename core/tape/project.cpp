@@ -75,18 +75,18 @@ class DenseProjection final : public Projection {
     const PerChunk grid = lowering.grid(self);
     const Output output = lowering.output(self);
     lowering.emit(Gemm{grid.rows, grid.width, lowering.width(spec.input), lowering.value(spec.input),
-                       lowering.weights(spec.weights), output});
+                       lowering.weights(spec.weights), output, Transpose::kNeither, false, grid.extent});
     if (spec.finish != Finish{}) lowering.emit(Activate{grid, output, lowering.epilogue(self), output});
   }
 
   void backward(Lowering& lowering, Value self) const override {
-    const auto [rows, width] = lowering.gradient_grid(self);
+    const auto [rows, width, extent] = lowering.gradient_grid(self);
     const int input_width = lowering.width(spec.input);
     lowering.emit(Gemm{input_width, width, rows, lowering.value(spec.input), lowering.gradient(self),
-                       lowering.gradient_for(spec.weights), Transpose::kLeft});
+                       lowering.gradient_for(spec.weights), Transpose::kLeft, false, extent});
     if (!lowering.has_gradient(spec.input)) return;
     lowering.emit(Gemm{rows, input_width, width, lowering.gradient(self), lowering.weights(spec.weights),
-                       lowering.gradient_for(spec.input), Transpose::kRight});
+                       lowering.gradient_for(spec.input), Transpose::kRight, false, extent});
   }
 };
 

@@ -63,6 +63,14 @@ std::vector<RowPlan> plan_rows(const Tape& tape) {
       demand.by_loss.assign(op.spec.nodes, true);
     }
 
+    // It pools a mini-batch, all of whose rows are wanted if any is.
+    if (op.spec.input && op.spec.extent != tape.spec(op.spec.input).extent) {
+      Demand& pooled = demands[op.spec.input.id];
+      if (demand.by_any.front()) pooled.by_any.assign(pooled.by_any.size(), true);
+      if (demand.by_loss.front()) pooled.by_loss.assign(pooled.by_loss.size(), true);
+      plans[id].order = order_for(demand);
+      continue;
+    }
     if (op.spec.input && op.gathers() == nullptr) {
       unite(demands[op.spec.input.id].by_any, demand.by_any);
       unite(demands[op.spec.input.id].by_loss, demand.by_loss);

@@ -44,6 +44,7 @@ Value dropout(Tape& tape, Value input) {
 }
 
 Value Tape::record(std::unique_ptr<Op> op) {
+  if (op->spec.input && op->spec.extent == Extent::kAll) op->spec.extent = spec(op->spec.input).extent;
   const Op& added = *op;
   for (int id = 0; id < size(); ++id) {
     const Op& earlier = *ops_[id];

@@ -42,8 +42,9 @@ struct OpSpec {
   Parameter weights;
   Parameter coefficients;
   Finish finish;
-  bool changes = false;  // whether it differs from step to step even when its inputs do not
-  bool learns = false;   // whether it wants a gradient even though it depends on no parameter
+  bool changes = false;          // whether it differs from step to step even when its inputs do not
+  bool learns = false;           // whether it wants a gradient even though it depends on no parameter
+  Extent extent = Extent::kAll;  // its input's, unless it says otherwise
   bool operator==(const OpSpec&) const = default;
 };
 

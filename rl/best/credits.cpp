@@ -4,14 +4,10 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/labelling.hpp"
+
 namespace gda {
 namespace {
-
-std::vector<int> all_below(std::size_t count) {
-  std::vector<int> numbers(count);
-  std::iota(numbers.begin(), numbers.end(), 0);
-  return numbers;
-}
 
 // Certainty goes by rank, so that a model gains nothing by being bolder everywhere.
 std::vector<double> smooth_hits(std::span<const int> labels, const Matrix& logits,
@@ -111,18 +107,13 @@ std::vector<double> ranking_influences(const Scoring& scoring, std::span<const i
 }  // namespace
 
 std::vector<double> credits_of(const Scoring& scoring, std::span<const int> labels, const Matrix& logits) {
-  std::vector<int> predictions;
-  std::vector<float> margins;
-  for (int node = 0; node < logits.rows; ++node) {
-    const auto row = logits.row(node);
-    predictions.push_back(static_cast<int>(std::ranges::max_element(row) - row.begin()));
-    if (scoring.ranks()) margins.push_back(row[scoring.positive] - row[1 - scoring.positive]);
-  }
+  const Labelling labelling(logits, scoring);
+  const std::vector<int>& predictions = labelling.classes;
   if (scoring.metric == Metric::kAccuracy) return smooth_hits(labels, logits, predictions);
 
   const LabelledNodes targets{all_below(labels.size()), {labels.begin(), labels.end()}};
-  const double score = score_of(scoring, targets, logits.columns, predictions, margins);
-  std::vector<double> credits = scoring.ranks() ? ranking_influences(scoring, labels, margins, score)
+  const double score = labelling.score(targets);
+  std::vector<double> credits = scoring.ranks() ? ranking_influences(scoring, labels, labelling.margins, score)
                                                 : f1_influences(scoring, targets, logits.columns, predictions);
   const double total = std::accumulate(credits.begin(), credits.end(), 0.0);
   for (double& credit : credits) credit = score + logits.rows * credit - total;

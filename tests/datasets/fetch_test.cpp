@@ -245,7 +245,8 @@ TEST_CASE("every catalogue entry is complete") {
     for (const Download& download : entry.downloads) {
       CHECK(download.url.starts_with("https://"));
       CHECK(download.url.ends_with(download.is_archive ? ".tgz" : "/" + download.files.at(0).name));
-      for (const auto& [name, sha256] : download.files) CHECK((sha256.size() == 64 || name.ends_with(".gz")));
+      for (const auto& [name, sha256] : download.files)
+        CHECK((sha256.size() == 64 || name.ends_with(".gz") || name.ends_with(".zip")));
     }
   }
 }
@@ -260,7 +261,7 @@ TEST_SUITE("real_data") {
       for (Download& download : entry.downloads) {
         Files files;
         for (const CatalogueFile& file : download.files)
-          files[file.name] = read_file(real_data(entry.name) / file.name);
+          files[file.name] = read_file(find_beside(real_data(entry.name), entry.name).value_or("") / file.name);
         const std::string path = fmt::format("/{}", bodies.size());
         bodies[path] = download.is_archive ? tgz(files) : files.begin()->second;
         download.url = server.url(path);

@@ -61,7 +61,7 @@ class ScopedVariable {
 // Empty if the data loads.
 inline std::string refusal(const DataSource& source) {
   try {
-    load_dataset(source);
+    load_data(source);
     return "";
   } catch (const InputError& error) {
     return error.what();

@@ -1,8 +1,9 @@
 # Compiled once, and linked with each kind of device.
 add_library(gda_engine_cases OBJECT
   model.cpp reference.cpp reference_networks.cpp rig.cpp
-  attack_test.cpp attention_test.cpp elastic_test.cpp losses_test.cpp maps_test.cpp metrics_test.cpp networks_test.cpp
-  products_test.cpp regimes_test.cpp sample_test.cpp tape_test.cpp torch_networks_test.cpp trainer_test.cpp)
+  attack_test.cpp attention_test.cpp elastic_test.cpp graph_trainer_test.cpp losses_test.cpp maps_test.cpp
+  metrics_test.cpp networks_test.cpp products_test.cpp regimes_test.cpp sample_test.cpp tape_test.cpp
+  torch_networks_test.cpp trainer_test.cpp)
 target_link_libraries(gda_engine_cases PUBLIC gda_augment gda_core doctest::doctest)
 set_source_files_properties(reference.cpp reference_networks.cpp rig.cpp PROPERTIES COMPILE_OPTIONS -O2)
 

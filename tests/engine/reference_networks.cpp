@@ -74,8 +74,8 @@ class Forward {
       case Backbone::kRgcn:
         sums = relational(index == 0 ? nullptr : &input, weights);
         break;
-      case Backbone::kElastic:
-        throw std::logic_error("its reference is in elastic_test.cpp");
+      default:
+        throw std::logic_error("its reference is in elastic_test.cpp or torch_graphs.py");
     }
     return sums + *next_++;
   }

@@ -18,9 +18,10 @@ TEST_CASE("reproduce refuses what it does not know before it reads any data") {
 TEST_SUITE("real_data") {
   TEST_CASE("a quick reproduction fills every cell and draws every figure") {
     const Shell shell;
-    const nlohmann::json report =
-        shell.json("gdarun reproduce autogda-1 autogda-2 autogda-3 autogda-6 autogda-7 autogda-figures best --quick");
-    REQUIRE(report.at("tables").size() == 17);
+    const nlohmann::json report = shell.json(
+        "gdarun reproduce autogda-1 autogda-2 autogda-3 autogda-6 autogda-7 autogda-figures best gams-2 gams-3 "
+        "gams-search --quick");
+    REQUIRE(report.at("tables").size() == 22);
     for (const nlohmann::json& table : report.at("tables")) {
       const std::string name = table.at("name");
       for (const nlohmann::json& cell : table.at("cells")) CHECK_MESSAGE(cell.at("result").at("seconds") > 0, name);
@@ -29,7 +30,7 @@ TEST_SUITE("real_data") {
       CHECK(shell.read(stem + ".md").find("–") == std::string::npos);
       if (table.at("cells").size() > 1)
         CHECK(std::ranges::count(shell.read(stem + ".csv"), '\n') == table.at("cells").size() + 1);
-      if (name.find("figure") == std::string::npos) continue;
+      if (name.find("figure") == std::string::npos && !name.starts_with("gams-2")) continue;
       const std::string figure = shell.read(stem + ".svg");
       CHECK(figure.find("fill=\"#0072b2\"") != std::string::npos);
       CHECK(figure.find("nan") == std::string::npos);

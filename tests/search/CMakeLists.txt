@@ -1,6 +1,6 @@
 gda_add_test(search REAL_DATA
-  SOURCES accuracy_test.cpp attacks_test.cpp best_test.cpp evidence_test.cpp methods_test.cpp ppo_test.cpp
-          search_test.cpp searchers_test.cpp
+  SOURCES accuracy_test.cpp attacks_test.cpp best_test.cpp collections_test.cpp evidence_test.cpp methods_test.cpp
+          ppo_test.cpp search_test.cpp searchers_test.cpp
   LIBRARIES gda_api gda_cpu)
 
 add_library(gda_device_search_cases OBJECT device_search_test.cpp)

@@ -42,7 +42,7 @@ TEST_CASE("no method's result depends on the test labels or on the threads") {
       INFO(method.name, " with ", name);
       const auto backbone = static_cast<Backbone>(&name - kBackboneNames.data());
       EvaluationSettings settings{.training = {.backbone = backbone, .hidden = 16, .epochs = 8}, .seeds = 5};
-      if (method.backbone.has_value() != (backbone == Backbone::kElastic)) continue;
+      if (!classifies_nodes(backbone) || method.backbone.has_value() != (backbone == Backbone::kElastic)) continue;
       if (method.backbone) {
         CHECK_THROWS_AS(run(dataset, {&method}, settings), InputError);
         settings.training.backbone.reset();
