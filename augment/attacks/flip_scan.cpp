@@ -18,7 +18,7 @@ FlipScan::FlipScan(Population& population, int nodes, int factor_width)
       width_(4 * factor_width),
       order_(population.reserve<std::uint32_t>(padded(nodes))),
       shifts_(population.reserve<float>(nodes)),
-      bounds_(population.reserve<float>(nodes)),
+      bounds_(population.reserve<float>(place(2, nodes))),
       packed_(population.reserve<float>(place(nodes, width_))),
       tile_(population.reserve<float>(place(kWidestTile, width_))),
       products_(population.reserve<float>(place(nodes, kWidestTile))),
@@ -35,13 +35,50 @@ std::vector<float> FlipScan::bounds_of(const Factors& factors) const {
     kernels.emplace_back(SumRows{{fewer(rows), width_}, ranges_[level - 1], rows, ranges_[level], Reduction::kLargest});
   kernels.emplace_back(FlipBounds{{nodes_}, factors, ranges_.back(), shifts_, bounds_});
   population_.run_once(std::move(kernels));
-  std::vector<float> bounds = population_.download(bounds_, nodes_);
+  std::vector<float> bounds = population_.download(bounds_, place(2, nodes_));
   ensure(std::ranges::all_of(bounds, [](float bound) { return std::isfinite(bound); }), "the surrogate converged");
   return bounds;
 }
 
-std::optional<Flip> FlipScan::best(const Factors& factors, const SparseRows& graph, const DegreeTest& test) const {
+// Late in an attack most steep gradients are negative, so one bound for both kinds of flip would spare few pairs.
+std::optional<Flip> FlipScan::best(const Factors& factors, const Graph& graph, const SparseRows& rows,
+                                   const DegreeTest& test) const {
   const std::vector<float> bounds = bounds_of(factors);
+  std::optional<Flip> best = best_addition(factors, bounds, rows, test);
+  std::vector<Edge> edges = graph.edges();
+  std::erase_if(edges, [&](Edge edge) {
+    const auto [lower, higher] = std::minmax({graph.degree(edge.source), graph.degree(edge.target)});
+    return (best && bounds[nodes_ + edge.source] + bounds[nodes_ + edge.target] <= best->gain) || lower == 1 ||
+           !test.allows(lower, higher, -1);
+  });
+  for (std::span<const Edge> rest = edges; !rest.empty();) {
+    const auto count = std::min<std::size_t>(rest.size(), nodes_ / 2);
+    try_removals(factors, rest.first(count), best);
+    rest = rest.subspan(count);
+  }
+  return best;
+}
+
+// Of as many edges as there is room to pack both ends of.
+void FlipScan::try_removals(const Factors& factors, std::span<const Edge> edges, std::optional<Flip>& best) const {
+  const auto count = static_cast<int>(edges.size());
+  std::vector<std::uint32_t> ends(2 * edges.size());
+  std::ranges::transform(edges, std::ranges::transform(edges, ends.begin(), &Edge::source).out, &Edge::target);
+  population_.upload(order_, ends);
+  const Output targets = packed_ + place(count, width_);
+  population_.run_once({PackFactors{{count, width_}, factors, order_, false, packed_},
+                        PackFactors{{count, width_}, factors, order_ + count, true, targets},
+                        RowDots{{count}, width_, packed_, targets, gains_}});
+  const std::vector<float> products = population_.download(gains_, count);
+  const std::vector<float> shifts = population_.download(shifts_, nodes_);
+  for (int index = 0; index < count; ++index) {
+    const float gain = shifts[edges[index].source] + shifts[edges[index].target] - products[index];
+    if (!best || gain > best->gain) best = {edges[index], gain};
+  }
+}
+
+std::optional<Flip> FlipScan::best_addition(const Factors& factors, std::span<const float> bounds,
+                                            const SparseRows& graph, const DegreeTest& test) const {
   std::vector<std::uint32_t> order(nodes_);
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](std::uint32_t node) { return std::pair(-bounds[node], node); });

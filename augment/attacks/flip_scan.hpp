@@ -1,5 +1,6 @@
-// Takes the nodes by falling bound, a tile at a time, each against those with which it could still beat the best flip
-// so far. The answer is that of looking at every pair. See core/kernels/flips.hpp.
+// Takes the nodes by falling bound, a tile at a time, each against those with which a new edge could still beat the
+// best so far; and then the edges whose removal could. The answer is that of looking at every pair. See
+// core/kernels/flips.hpp.
 #pragma once
 
 #include <optional>
@@ -18,11 +19,15 @@ class FlipScan {
  public:
   FlipScan(Population& population, int nodes, int factor_width);
 
-  // None if no flip is allowed.
-  std::optional<Flip> best(const Factors& factors, const SparseRows& graph, const DegreeTest& test) const;
+  // None if no flip is allowed. `rows` are the graph's, as BestFlips takes them.
+  std::optional<Flip> best(const Factors& factors, const Graph& graph, const SparseRows& rows,
+                           const DegreeTest& test) const;
 
  private:
   std::vector<float> bounds_of(const Factors& factors) const;
+  std::optional<Flip> best_addition(const Factors& factors, std::span<const float> bounds, const SparseRows& graph,
+                                    const DegreeTest& test) const;
+  void try_removals(const Factors& factors, std::span<const Edge> edges, std::optional<Flip>& best) const;
 
   Population& population_;
   int nodes_;

@@ -43,10 +43,12 @@ GDA_LANES void apply(const FlipBounds& kernel, const Member& member, int node) {
     most = most + max(by_highest, by_lowest);
     least = least + min(by_highest, by_lowest);
   }
-  const float bound = ::fmaxf(sum_lanes(most) - shift, shift - sum_lanes(least));
+  const float above = sum_lanes(most) - shift;
+  const float below = shift - sum_lanes(least);
   if (!leads_chunk()) return;
   kernel.shifts.of(member)[node] = shift;
-  kernel.bounds.of(member)[node] = bound;
+  kernel.bounds.of(member)[node] = above;
+  kernel.bounds.of(member)[kernel.rows + node] = below;
 }
 
 GDA_LANES void apply(const PackFactors& kernel, const Member& member, int row, int column) {
@@ -69,18 +71,13 @@ GDA_LANES void apply(const BestFlips& kernel, const Member& member, int row) {
   int partner = node;
   for (int first = 0; first < kernel.width; first += kChunk) {
     const Floats gradients = load(products + first) - look_up(shifts, load(nodes + first)) - shifts[node];
-    if (max_lanes(max(gradients, 0.0F - gradients)) <= best) continue;
+    if (max_lanes(gradients) <= best) continue;
     for (int column = first; column < first + kChunk; ++column) {
       const auto other = static_cast<int>(nodes[column]);
-      const float gradient = products[column] - shifts[other] - shifts[node];
-      if (::fabsf(gradient) <= best || other == node) continue;
-      const int change =
-          holds(kernel.graph.columns, kernel.graph.offsets[node] + 1, kernel.graph.offsets[node + 1], other) ? -1 : 1;
-      const float gain = gradient * static_cast<float>(change);
-      const int degree = degree_in(kernel.graph, node);
-      const int other_degree = degree_in(kernel.graph, other);
-      if (gain <= best || degree + change == 0 || other_degree + change == 0) continue;
-      if (!kernel.test.allows(degree, other_degree, change)) continue;
+      const float gain = products[column] - shifts[other] - shifts[node];
+      if (gain <= best || other == node) continue;
+      if (holds(kernel.graph.columns, kernel.graph.offsets[node] + 1, kernel.graph.offsets[node + 1], other)) continue;
+      if (!kernel.test.allows(degree_in(kernel.graph, node), degree_in(kernel.graph, other), 1)) continue;
       best = gain;
       partner = other;
     }

@@ -32,7 +32,7 @@ struct FactorRanges : PerChunk {
   Output output;
 };
 
-// No pair's gradient has a magnitude above the sum of its ends' bounds.
+// No pair's gradient is above the sum of its ends' bounds. A second list follows, which bounds the negated gradient.
 struct FlipBounds : PerRow {
   Factors factors;
   Input ranges;  // of all nodes
@@ -84,8 +84,8 @@ struct DegreeTest {
   }
 };
 
-// For the node of each row, its best flip with one of the first `width` nodes, if that gains more than `bar`. Else its
-// gain is `bar`. No flip makes a loop or takes a node's last edge.
+// For the node of each row, its best new edge to one of the first `width` nodes, if that gains more than `bar`. Else
+// its gain is `bar`. Removals are few enough to be looked at one by one.
 struct BestFlips : PerRow {
   int width = 0;
   Input products;

@@ -161,6 +161,21 @@ TEST_CASE("the scan finds the best flip that the constraints allow") {
   });
 }
 
+TEST_CASE("a complete graph loses its steepest edge") {
+  constexpr int kNodes = 9;
+  std::vector<Edge> edges;
+  for (int pair = 0; pair < kNodes * kNodes; ++pair) edges.push_back({pair / kNodes, pair % kNodes});
+  const Graph graph(kNodes, edges);
+  const AttackTask task{
+      to_sparse(rounded(wave(kNodes, 4, 0))), 2, {{0, 1, 2}, {0, 1, 1}}, {0, 1, 1, 0, 1, 0, 0, 0, 1}, 3};
+  for_each_device([&](Device& device) {
+    int barred = 0;
+    const SurrogateWeights start = surrogate_start(task, 0, 0);
+    const Flip expected = best_by_brute_force(whole_gradient(device, task, graph, start), graph, graph, false, barred);
+    CHECK((Metattack(device, task, graph, false).best_flip(graph, start).value_or(Flip{}).ends == expected.ends));
+  });
+}
+
 TEST_CASE("a graph whose one edge is its nodes' last has no flip") {
   const Graph graph(2, std::vector<Edge>{{0, 1}});
   const AttackTask task{identity(2), 2, {{0}, {0}}, {0, 1}, 2};
