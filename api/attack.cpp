@@ -31,6 +31,7 @@ void extend_by_metattack(Device& device, const Dataset& dataset, const AttackOpt
     refuse(dataset.name, "every node is for training, which leaves Metattack none to mislead the model on");
   const AttackTask task = attack_task(device, dataset.graph, dataset.features, static_cast<int>(classes.size()),
                                       labelled(dataset.labels, classes, dataset.split.train), options.seed);
+  const SurrogateWeights start = surrogate_start(task, options.seed);
   Metattack metattack(device, task, dataset.graph, options.tests_degrees);
   Graph graph = dataset.graph;
   for (const Edge flip : flips) graph.flip(flip);
@@ -38,7 +39,7 @@ void extend_by_metattack(Device& device, const Dataset& dataset, const AttackOpt
   progress.begin(count - std::ssize(flips));
   progress.stage("attacking");
   for (Stopwatch since_kept; std::ssize(flips) < count; progress.advance(1)) {
-    const auto flip = metattack.best_flip(graph, surrogate_start(task, options.seed, static_cast<int>(flips.size())));
+    const auto flip = metattack.best_flip(graph, start);
     if (!flip) return;
     graph.flip(flips.emplace_back(flip->ends));
     if (!keep || since_kept.seconds() < kSecondsBetweenKeeping) continue;

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "core/graph_view.hpp"
+
 namespace gda {
 namespace {
 
@@ -12,19 +14,21 @@ int fewer(int rows) { return ceil_div(rows, SumRows::kFanIn); }
 
 }  // namespace
 
-FlipScan::FlipScan(Population& population, int nodes, int factor_width)
+FlipScan::FlipScan(Population& population, const Graph& original, int factor_width)
     : population_(population),
-      nodes_(nodes),
+      original_(original),
+      original_rows_(population.share_matrix(plain_view(original).matrix).matrix),
+      nodes_(original.node_count()),
       width_(4 * factor_width),
-      order_(population.reserve<std::uint32_t>(padded(nodes))),
-      shifts_(population.reserve<float>(nodes)),
-      bounds_(population.reserve<float>(place(2, nodes))),
-      packed_(population.reserve<float>(place(nodes, width_))),
+      order_(population.reserve<std::uint32_t>(padded(nodes_))),
+      shifts_(population.reserve<float>(nodes_)),
+      bounds_(population.reserve<float>(place(2, nodes_))),
+      packed_(population.reserve<float>(place(nodes_, width_))),
       tile_(population.reserve<float>(place(kWidestTile, width_))),
-      products_(population.reserve<float>(place(nodes, kWidestTile))),
-      gains_(population.reserve<float>(nodes)),
-      partners_(population.reserve<int>(nodes)) {
-  for (int rows = nodes; ranges_.empty() || rows > 1; rows = fewer(rows))
+      products_(population.reserve<float>(place(nodes_, kWidestTile))),
+      gains_(population.reserve<float>(nodes_)),
+      partners_(population.reserve<int>(nodes_)) {
+  for (int rows = nodes_; ranges_.empty() || rows > 1; rows = fewer(rows))
     ranges_.push_back(population.reserve<float>(place(fewer(rows), width_)));
 }
 
@@ -49,7 +53,7 @@ std::optional<Flip> FlipScan::best(const Factors& factors, const Graph& graph, c
   std::erase_if(edges, [&](Edge edge) {
     const auto [lower, higher] = std::minmax({graph.degree(edge.source), graph.degree(edge.target)});
     return (best && bounds[nodes_ + edge.source] + bounds[nodes_ + edge.target] <= best->gain) || lower == 1 ||
-           !test.allows(lower, higher, -1);
+           !original_.has(edge) || !test.allows(lower, higher, -1);
   });
   for (std::span<const Edge> rest = edges; !rest.empty();) {
     const auto count = std::min<std::size_t>(rest.size(), nodes_ / 2);
@@ -92,7 +96,8 @@ std::optional<Flip> FlipScan::best_addition(const Factors& factors, std::span<co
     population_.run_once(
         {PackFactors{{tile, width_}, factors, order_ + first, true, tile_},
          Gemm{rows, tile, width_, packed_ + place(first, width_), tile_, products_, Transpose::kRight},
-         BestFlips{{rows}, tile, products_, order_ + first, shifts_, graph, test, bar(), gains_, partners_}});
+         BestFlips{
+             {rows}, tile, products_, order_ + first, shifts_, graph, original_rows_, test, bar(), gains_, partners_}});
     const std::vector<float> gains = population_.download(gains_, rows);
     const auto row = std::ranges::max_element(gains) - gains.begin();
     if (gains[row] <= bar()) return;

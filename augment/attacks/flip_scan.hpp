@@ -17,9 +17,10 @@ struct Flip {
 
 class FlipScan {
  public:
-  FlipScan(Population& population, int nodes, int factor_width);
+  // `original` outlives it.
+  FlipScan(Population& population, const Graph& original, int factor_width);
 
-  // None if no flip is allowed. `rows` are the graph's, as BestFlips takes them.
+  // None if no flip is allowed. No pair is flipped back. `rows` are the graph's, as BestFlips takes them.
   std::optional<Flip> best(const Factors& factors, const Graph& graph, const SparseRows& rows,
                            const DegreeTest& test) const;
 
@@ -30,6 +31,8 @@ class FlipScan {
   void try_removals(const Factors& factors, std::span<const Edge> edges, std::optional<Flip>& best) const;
 
   Population& population_;
+  const Graph& original_;
+  SparseRows original_rows_;
   int nodes_;
   int width_;                   // of a packed row
   std::vector<Output> ranges_;  // each level has a row for some rows of the one before

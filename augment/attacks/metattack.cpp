@@ -82,11 +82,12 @@ AttackTask attack_task(Device& device, const Graph& graph, const Features& featu
   return task;
 }
 
-SurrogateWeights surrogate_start(const AttackTask& task, std::uint64_t seed, int flip) {
-  Random random(Random(seed, Stream::kAttack).bits() + flip);
+SurrogateWeights surrogate_start(const AttackTask& task, std::uint64_t seed) {
+  Random random(seed, Stream::kAttack);
   const auto draw = [&](int inputs, int outputs) {
+    const float bound = glorot_bound(inputs, outputs);
     Matrix weights = Matrix::zeros(inputs, outputs);
-    for (float& value : weights.values) value = static_cast<float>(2 * random.uniform() - 1) * bound_for(outputs);
+    for (float& value : weights.values) value = static_cast<float>(2 * random.uniform() - 1) * bound;
     return weights;
   };
   return {draw(task.features.columns, kSurrogateHidden), draw(kSurrogateHidden, task.classes)};
@@ -96,7 +97,7 @@ Metattack::Metattack(Device& device, const AttackTask& task, const Graph& origin
     : device_(device),
       population_(device),
       gradient_(population_, task),
-      scan_(population_, original.node_count(), gradient_.width()),
+      scan_(population_, original, gradient_.width()),
       test_{tests_degrees, degrees_of(original)} {
   population_.allocate_one();
 }

@@ -10,12 +10,12 @@ namespace gda {
 AttackTask attack_task(Device& device, const Graph& graph, const Features& features, int classes,
                        const LabelledNodes& train, std::uint64_t seed);
 
-// Each flip has its own, so an attack that goes on from a list of flips ends as an unbroken one does.
-SurrogateWeights surrogate_start(const AttackTask& task, std::uint64_t seed, int flip);
+// Every flip trains from these, as in the authors' code. New ones for each, as in DeepRobust, make a weaker attack.
+SurrogateWeights surrogate_start(const AttackTask& task, std::uint64_t seed);
 
 class Metattack {
  public:
-  // With `tests_degrees`, flips keep the degrees' distribution close to that of `original`.
+  // With `tests_degrees`, flips keep the degrees' distribution close to that of `original`, which outlives it.
   Metattack(Device& device, const AttackTask& task, const Graph& original, bool tests_degrees);
 
   // None if the constraints bar every flip.

@@ -60,6 +60,9 @@ GDA_LANES void apply(const PackFactors& kernel, const Member& member, int row, i
 }
 
 GDA_LANES int degree_in(const SparseRows& graph, int node) { return graph.offsets[node + 1] - graph.offsets[node] - 1; }
+GDA_LANES bool are_joined(const SparseRows& graph, int node, int other) {
+  return holds(graph.columns, graph.offsets[node] + 1, graph.offsets[node + 1], other);
+}
 
 // All threads of a chunk go the same way.
 GDA_LANES void apply(const BestFlips& kernel, const Member& member, int row) {
@@ -76,7 +79,7 @@ GDA_LANES void apply(const BestFlips& kernel, const Member& member, int row) {
       const auto other = static_cast<int>(nodes[column]);
       const float gain = products[column] - shifts[other] - shifts[node];
       if (gain <= best || other == node) continue;
-      if (holds(kernel.graph.columns, kernel.graph.offsets[node] + 1, kernel.graph.offsets[node + 1], other)) continue;
+      if (are_joined(kernel.graph, node, other) || are_joined(kernel.original, node, other)) continue;
       if (!kernel.test.allows(degree_in(kernel.graph, node), degree_in(kernel.graph, other), 1)) continue;
       best = gain;
       partner = other;

@@ -91,7 +91,8 @@ struct BestFlips : PerRow {
   Input products;
   Buffer<const std::uint32_t> nodes;
   Input shifts;
-  SparseRows graph;  // a row is its own node, and then its neighbours in ascending order
+  SparseRows graph;     // a row is its own node, and then its neighbours in ascending order
+  SparseRows original;  // likewise. An edge that was removed is not added again.
   DegreeTest test;
   float bar = 0;
   Output gains;

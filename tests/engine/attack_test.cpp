@@ -72,7 +72,8 @@ void check_golden(Device& device, const Golden& golden, int flips) {
   for (int node = 0; node < kNodes; ++node) pair = std::ranges::copy(whole.row(node).subspan(node + 1), pair).out;
   CHECK(error(pairs, expected) < kUnrolledRounding);
 
-  Metattack attack(device, task, graph, false);
+  const Graph original = graph;
+  Metattack attack(device, task, original, false);
   for (int flip = 0; flip < flips; ++flip) {
     CAPTURE(flip);
     const Flip found = attack.best_flip(graph, start(flip)).value_or(Flip{});
@@ -125,7 +126,8 @@ Flip best_by_brute_force(const Dense& gradient, const Graph& original, const Gra
     Graph changed = graph;
     changed.flip(flip.ends);
     const bool isolates = changed.degree(flip.ends.source) == 0 || changed.degree(flip.ends.target) == 0;
-    if (!isolates && (!tests_degrees || degree_ratio(original, changed) < 0.004)) return flip;
+    const bool undoes = changed.has(flip.ends) == original.has(flip.ends);
+    if (!isolates && !undoes && (!tests_degrees || degree_ratio(original, changed) < 0.004)) return flip;
     ++barred;
   }
   return {};
@@ -148,7 +150,7 @@ TEST_CASE("the scan finds the best flip that the constraints allow") {
       Graph graph = original;
       for (int flip = 0; flip < (is_quick ? 12 : 2); ++flip) {
         CAPTURE(flip);
-        const SurrogateWeights start = surrogate_start(task, 1, flip);
+        const SurrogateWeights start = surrogate_start(task, flip);
         const Flip expected =
             best_by_brute_force(whole_gradient(device, task, graph, start), original, graph, tests_degrees, barred);
         const Flip found = attack.best_flip(graph, start).value_or(Flip{});
@@ -161,6 +163,34 @@ TEST_CASE("the scan finds the best flip that the constraints allow") {
   });
 }
 
+TEST_CASE("no pair is flipped back, though that gains most") {
+  constexpr int kNodes = 9;
+  std::vector<Edge> edges;
+  for (int node = 0; node < kNodes; ++node) {
+    for (int step = 1; step <= 2; ++step) edges.push_back({node, (node + step) % kNodes});
+  }
+  const Graph graph(kNodes, edges);
+  const AttackTask task{
+      to_sparse(rounded(wave(kNodes, 4, 0))), 2, {{0, 1, 2}, {0, 1, 1}}, {0, 1, 1, 0, 1, 0, 0, 0, 1}, 3};
+  const SurrogateWeights start = surrogate_start(task, 0);
+  for_each_device([&](Device& device) {
+    const Dense gradient = whole_gradient(device, task, graph, start);
+    Graph original = graph;  // with each best flip in turn, so that making it would undo one
+    int removals = 0;
+    int additions = 0;
+    while (removals == 0 || additions == 0) {
+      int barred = 0;
+      const Edge best = best_by_brute_force(gradient, original, graph, false, barred).ends;
+      REQUIRE((Metattack(device, task, original, false).best_flip(graph, start).value_or(Flip{}).ends == best));
+      original.flip(best);
+      ++(graph.has(best) ? removals : additions);
+    }
+    int barred = 0;
+    CHECK((Metattack(device, task, original, false).best_flip(graph, start).value_or(Flip{}).ends ==
+           best_by_brute_force(gradient, original, graph, false, barred).ends));
+  });
+}
+
 TEST_CASE("a complete graph loses its steepest edge") {
   constexpr int kNodes = 9;
   std::vector<Edge> edges;
@@ -170,7 +200,7 @@ TEST_CASE("a complete graph loses its steepest edge") {
       to_sparse(rounded(wave(kNodes, 4, 0))), 2, {{0, 1, 2}, {0, 1, 1}}, {0, 1, 1, 0, 1, 0, 0, 0, 1}, 3};
   for_each_device([&](Device& device) {
     int barred = 0;
-    const SurrogateWeights start = surrogate_start(task, 0, 0);
+    const SurrogateWeights start = surrogate_start(task, 0);
     const Flip expected = best_by_brute_force(whole_gradient(device, task, graph, start), graph, graph, false, barred);
     CHECK((Metattack(device, task, graph, false).best_flip(graph, start).value_or(Flip{}).ends == expected.ends));
   });
@@ -180,7 +210,7 @@ TEST_CASE("a graph whose one edge is its nodes' last has no flip") {
   const Graph graph(2, std::vector<Edge>{{0, 1}});
   const AttackTask task{identity(2), 2, {{0}, {0}}, {0, 1}, 2};
   for_each_device([&](Device& device) {
-    CHECK(!Metattack(device, task, graph, false).best_flip(graph, surrogate_start(task, 0, 0)));
+    CHECK(!Metattack(device, task, graph, false).best_flip(graph, surrogate_start(task, 0)));
   });
 }
 
