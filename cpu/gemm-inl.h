@@ -31,6 +31,19 @@ struct Depths {
   int last;
 };
 
+inline constexpr int kBlockDepth = 128;  // the right's share of a tile stays in the first-level cache
+
+// Fetches what a later tile needs, a little at each step of the depth. A Zen 5 does not foresee these reads, and
+// without this multiplies matrices that are beyond its cache at a third of the speed.
+struct Lookahead {
+  GDA_LANES void step() {
+    __builtin_prefetch(at);
+    at += stride;
+  }
+  const float* at;
+  std::ptrdiff_t stride;
+};
+
 template <int kRows, int kChunks>
 GDA_LANES void multiply_tile(const Product& product, Depths depths, int row, int column) {
   float* output = product.output + place(row, product.columns, column);
@@ -43,7 +56,16 @@ GDA_LANES void multiply_tile(const Product& product, Depths depths, int row, int
   }
   const float* left = product.left + row * product.left_row_step + depths.first * product.left_depth_step;
   const float* right = product.right + place(depths.first, product.columns, column);
+  constexpr int kRowsAhead = 4 * kRows;
+  Lookahead of_left{left + kRowsAhead * product.left_row_step, kRows};
+  Lookahead of_other{output + place(kRowsAhead, product.columns), kRows * product.columns / product.depth + 1};
+  if (product.left_row_step == 1) {
+    of_left = {left + kBlockDepth * product.left_depth_step, product.left_depth_step};
+    of_other = {right + place(kBlockDepth, product.columns, row / kRows % kChunks * kChunk), product.columns};
+  }
   for (int step = depths.first; step < depths.last; ++step, left += product.left_depth_step, right += product.columns) {
+    of_left.step();
+    of_other.step();
     Floats factors[kChunks];
     for (int chunk = 0; chunk < kChunks; ++chunk) factors[chunk] = load(right + place(chunk, kChunk));
 #pragma GCC unroll 8
@@ -77,7 +99,6 @@ HWY_NOINLINE void multiply_columns(Product product, Depths depths, int first_row
 inline constexpr int kBlockRows = 48;
 
 inline void multiply_rows(const Product& product, int first_row, int last_row) {
-  constexpr int kBlockDepth = 128;  // the right's share of a tile stays in the first-level cache
   for (int depth = 0; depth < product.depth; depth += kBlockDepth) {
     const Depths depths{depth, std::min(depth + kBlockDepth, product.depth)};
     for (int row = first_row; row < last_row; row += kBlockRows) {
