@@ -54,8 +54,11 @@ Cell cell_at(const Json& file, const Json& exhibit, const Json& row, std::size_t
 }
 
 void add_exhibits(const Json& file, bool quick, std::vector<Exhibit>& exhibits) {
-  for (const Json& source : file.at("exhibits")) {
-    const std::string name = source.at("name");
+  Json earlier;
+  for (const Json& own : file.at("exhibits")) {
+    const std::string name = own.at("name");
+    Json& source = earlier[name] = own.contains("like") ? earlier.at(own.value("like", "")) : Json::object();
+    source.update(own);
     Exhibit& exhibit = exhibits.emplace_back(Exhibit{source.value("experiment", name), name, source.at("title"),
                                                      source.value("note", ""), source.value("chart", ""),
                                                      source.value("verdicts", false)});
