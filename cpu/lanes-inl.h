@@ -99,6 +99,7 @@ GDA_LANES Floats look_up(const float* table, Words indices) {
   GDA_EACH_PART(Floats,
                 hn::GatherIndex(FloatTag(), table, hn::BitCast(hn::RebindToSigned<WordTag>(), indices.parts[part])));
 }
+GDA_LANES void prefetch(const float* chunk) { __builtin_prefetch(chunk); }
 GDA_LANES void store(Floats a, float* chunk) {
   for (int part = 0; part < kParts; ++part) hn::Store(a.parts[part], FloatTag(), chunk + place(part, kVectorLanes));
 }

@@ -70,6 +70,7 @@ GDA_LANES Floats to_floats(Words a) { GDA_EACH_LANE(Floats, static_cast<float>(a
 GDA_LANES Floats load(const float* chunk) { return Floats(reinterpret_cast<const float4*>(chunk)[place_in_quad()]); }
 GDA_LANES Words load(const std::uint32_t* chunk) { GDA_EACH_LANE(Words, chunk[place_in_quad() * kThreadLanes + lane]); }
 GDA_LANES Floats look_up(const float* table, Words indices) { GDA_EACH_LANE(Floats, table[indices.lanes[lane]]); }
+GDA_LANES void prefetch(const float* /*chunk*/) {}  // other warps hide the wait
 GDA_LANES void store(Floats a, float* chunk) { reinterpret_cast<float4*>(chunk)[place_in_quad()] = a.packed(); }
 
 GDA_LANES float across_quad(float value, int distance) {

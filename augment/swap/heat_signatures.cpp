@@ -4,10 +4,9 @@
 
 #include <array>
 #include <cmath>
-#include <unordered_map>
 
 #include "augment/swap/block.hpp"
-#include "augment/swap/hash.hpp"
+#include "core/twins.hpp"
 
 namespace gda {
 namespace {
@@ -53,21 +52,6 @@ GDA_VECTORISED void diffuse(const Csr& matrix, std::span<const int> sources, con
   for (int index = 0; index < count; ++index) {
     for (int time = 0; time < kHeatTimes; ++time) signatures.row(sources[index])[time] = sums[index].lanes[time];
   }
-}
-
-// For each node, the first that has the same neighbours, each other aside. Most nodes of a social graph have a twin.
-std::vector<int> first_twins(const Graph& graph) {
-  std::vector<std::uint64_t> hashes;
-  for (int node = 0; node < graph.node_count(); ++node) hashes.push_back(mixed(node));
-  std::unordered_map<std::uint64_t, int> first_with;
-  std::vector<int> twins;
-  for (int node = 0; node < graph.node_count(); ++node) {
-    std::uint64_t around = 0;
-    for (const int neighbour : graph.neighbours(node)) around += hashes[neighbour];
-    const int apart = first_with.try_emplace(around, node).first->second;
-    twins.push_back(std::min(apart, first_with.try_emplace(around + hashes[node], node).first->second));
-  }
-  return twins;
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <Eigen/QR>
 
 #include "augment/swap/block.hpp"
-#include "augment/swap/hash.hpp"
+#include "core/hash.hpp"
 
 namespace gda {
 namespace {

@@ -12,6 +12,7 @@
 #include "augment/swap/spectrum.hpp"
 #include "core/error.hpp"
 #include "core/feature_scaling.hpp"
+#include "core/hash.hpp"
 #include "core/padding.hpp"
 
 namespace gda {

@@ -1,10 +1,9 @@
 #include "augment/swap/weisfeiler_lehman.hpp"
 
-#include <bit>
 #include <cmath>
 #include <numeric>
 
-#include "augment/swap/hash.hpp"
+#include "core/hash.hpp"
 
 namespace gda {
 namespace {
@@ -22,12 +21,6 @@ Colours refined(const Graph& graph, const Colours& colours) {
 }
 
 }  // namespace
-
-std::uint64_t hash_of(std::span<const float> values) {
-  std::uint64_t hash = mixed(0);
-  for (const float value : values) hash = mixed(hash ^ std::bit_cast<std::uint32_t>(value + 0));  // -0 + 0 is 0
-  return hash;
-}
 
 SubtreeCounts::SubtreeCounts(const Graph& graph, Colours colours) {
   Colours all = colours;

@@ -9,8 +9,6 @@ namespace gda {
 
 using Colours = std::vector<std::uint64_t>;  // one for each node
 
-std::uint64_t hash_of(std::span<const float> values);
-
 // How often each label occurs in five rounds and before them.
 class SubtreeCounts {
  public:

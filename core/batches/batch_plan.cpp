@@ -11,25 +11,25 @@ Cuts even_cuts(int graphs, int batch_size) {
 
 Cuts full_cuts(const PackedGraphs& packed, std::span<const int> graphs, const Batch& room) {
   Cuts cuts{0};
-  int nodes = 0;
+  int rows = 0;
   for (int position = 0; position < std::ssize(graphs); ++position) {
-    const int more = packed.nodes_of(graphs[position]);
-    if (position - cuts.back() == room.most_graphs || more > room.most_nodes - nodes) {
+    const int more = packed.rows_of(graphs[position]);
+    if (position - cuts.back() == room.most_graphs || more > room.most_rows - rows) {
       cuts.push_back(position);
-      nodes = 0;
+      rows = 0;
     }
-    nodes += more;
+    rows += more;
   }
   if (!graphs.empty()) cuts.push_back(static_cast<int>(graphs.size()));
   return cuts;
 }
 
-int most_nodes_in(const PackedGraphs& packed, std::span<const int> graphs, const Cuts& cuts) {
+int most_in_a_batch(std::span<const int> sizes, std::span<const int> graphs, const Cuts& cuts) {
   int most = 0;
   for (std::size_t batch = 0; batch + 1 < cuts.size(); ++batch) {
-    int nodes = 0;
-    for (int position = cuts[batch]; position < cuts[batch + 1]; ++position) nodes += packed.nodes_of(graphs[position]);
-    most = std::max(most, nodes);
+    int sum = 0;
+    for (int position = cuts[batch]; position < cuts[batch + 1]; ++position) sum += sizes[graphs[position]];
+    most = std::max(most, sum);
   }
   return most;
 }
@@ -41,17 +41,20 @@ std::vector<BatchSlot> slots_of(const PackedGraphs& packed, std::span<const int>
     const int count = cuts[batch + 1] - cuts[batch];
     ensure(batch < batches && count <= room.most_graphs, "a batch has its slots");
     int row = 0;
+    int nodes = 0;
     for (int index = 0; index < count; ++index) {
       const int position = cuts[batch] + index;
-      const int nodes = packed.nodes_of(graphs[position]);
-      slots[place(batch, room.most_graphs, index)] = {.first_node = packed.starts[graphs[position]],
+      const int rows = packed.rows_of(graphs[position]);
+      nodes += packed.nodes[graphs[position]];
+      slots[place(batch, room.most_graphs, index)] = {.first_stored = packed.starts[graphs[position]],
                                                       .first_row = row,
-                                                      .nodes = nodes,
+                                                      .rows = rows,
+                                                      .nodes_so_far = nodes,
                                                       .position = position,
                                                       .batch_graphs = count};
-      row += nodes;
+      row += rows;
     }
-    ensure(row <= room.most_nodes, "a batch has its rows");
+    ensure(row <= room.most_rows, "a batch has its rows");
   }
   return slots;
 }

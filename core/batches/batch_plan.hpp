@@ -13,7 +13,8 @@ Cuts even_cuts(int graphs, int batch_size);
 // Each as full as the room allows, which is enough for any one graph.
 Cuts full_cuts(const PackedGraphs& packed, std::span<const int> graphs, const Batch& room);
 
-int most_nodes_in(const PackedGraphs& packed, std::span<const int> graphs, const Cuts& cuts);
+// The largest sum of the graphs' sizes.
+int most_in_a_batch(std::span<const int> sizes, std::span<const int> graphs, const Cuts& cuts);
 
 // `batches` runs of `most_graphs`, of which those past the cuts are empty. Labels and weights are left at zero.
 std::vector<BatchSlot> slots_of(const PackedGraphs& packed, std::span<const int> graphs, const Cuts& cuts,

@@ -89,22 +89,29 @@ class GraphTrainer {
 
   NodeInputs store_graphs() {
     const NodeEncoding& encoding = problem_.encoding;
-    EncodedNodes nodes;
-    std::size_t entries = 0;
-    std::size_t input_bytes = 0;
+    std::int64_t all_nodes = 0;
+    std::int64_t entries = 0;
     for (const SmallGraph* graph : problem_.graphs) {
+      all_nodes += graph->graph.node_count();
       entries += graph->graph.adjacency().entries();
-      input_bytes += sizeof(float) * place(graph->graph.node_count(), padded(encoding.dense_columns()));
     }
+    if (views_ * std::max(all_nodes, entries) >= INT32_MAX) {
+      throw InputError(fmt::format("a training takes up to {} edges and {} nodes in all its graphs; use fewer graphs",
+                                   INT32_MAX / views_ / 2, INT32_MAX / views_));
+    }
+    const std::size_t input_bytes = sizeof(float) * all_nodes * padded(encoding.dense_columns());
     if (input_bytes > device_.memory_bytes() / 2) {
       throw InputError(fmt::format("the nodes' inputs would be {} wide and take {} GiB, which is too much for {}",
                                    encoding.columns(), input_bytes >> 30, device_.name()));
     }
-    packed_.neighbours.reserve(std::min<std::size_t>(entries, INT32_MAX));
+    EncodedNodes nodes;
     for (const SmallGraph* graph : problem_.graphs) {
-      packed_.add(graph->graph, network_.weighting);
+      first_inputs_.push_back(static_cast<int>(nodes.hashes.size()));
       nodes.add(*graph, encoding);
+      packed_.add(graph->graph, all_below(graph->graph.node_count()), first_inputs_.back(), nodes.hashes,
+                  network_.weighting);
     }
+    input_hashes_ = std::move(nodes.hashes);
     batch_.store = packed_.share(population_);
     packed_.neighbours = std::vector<int>();
     return {encoding.columns(), population_.share(nodes.attributes), padded(encoding.dense_columns()),
@@ -114,22 +121,23 @@ class GraphTrainer {
   // Every shuffle is known beforehand. Room for the largest graphs together would be several times too much.
   void make_room() {
     constexpr int kLeastRoom = 1024;
-    batch_.most_nodes = kLeastRoom;
+    std::vector<int> most_rows = packed_.nodes;  // a view may part twins
+    for (int graph = 0; graph < std::ssize(most_rows) && !problem_.view; ++graph)
+      most_rows[graph] = packed_.rows_of(graph);
+    batch_.most_rows = std::max(kLeastRoom, std::ranges::max(most_rows));
     batch_.most_graphs = views_ * std::min(settings_.batch_size, static_cast<int>(problem_.graphs.size()));
-    for (int graph = 0; graph < std::ssize(problem_.graphs); ++graph)
-      batch_.most_nodes = std::max(batch_.most_nodes, packed_.nodes_of(graph));
     std::int64_t viewed_nodes = 0;
     std::int64_t viewed_entries = 0;
     for (const GraphTrial& trial : trials_) {
       Run run(trial);
       for (int epoch = 0; epoch < settings_.epochs; ++epoch)
-        batch_.most_nodes =
-            std::max(batch_.most_nodes, views_ * most_nodes_in(packed_, run.next_graphs(), cuts_of(trial)));
+        batch_.most_rows =
+            std::max(batch_.most_rows, views_ * most_in_a_batch(most_rows, run.next_graphs(), cuts_of(trial)));
       std::int64_t nodes = 0;
       std::int64_t entries = 0;
       for (const int graph : trial.train.nodes) {
-        nodes += packed_.nodes_of(graph);
-        entries += packed_.entries_of(graph);
+        nodes += packed_.nodes[graph];
+        entries += problem_.graphs[graph]->graph.adjacency().entries();
       }
       viewed_nodes = std::max(viewed_nodes, views_ * nodes);
       viewed_entries = std::max(viewed_entries, views_ * entries);
@@ -145,7 +153,8 @@ class GraphTrainer {
       }
     }
     batch_.slots = slots_ = population_.reserve<BatchSlot>(place(batches, batch_.most_graphs));
-    batch_.slot_of_row = population_.reserve<int>(batch_.most_nodes);
+    batch_.slot_of_row = population_.reserve<int>(batch_.most_rows);
+    batch_.count_of_row = population_.reserve<float>(batch_.most_rows);
   }
 
   void compile(const NodeInputs& inputs) {
@@ -186,9 +195,7 @@ class GraphTrainer {
     for (std::size_t position = 0; problem_.view && position < views_ * graphs.size(); ++position) {
       const int graph = graphs[position / views_];
       const View view = problem_.view(problem_.graphs[graph]->graph, run.viewer);
-      viewed.add(view.graph, network_.weighting);
-      for (const int source : view.sources)
-        viewed.sources.push_back(source < 0 ? source : packed_.starts[graph] + source);
+      viewed.add(view.graph, view.sources, first_inputs_[graph], input_hashes_, network_.weighting);
     }
     std::vector<BatchSlot> slots =
         slots_of(problem_.view ? viewed : packed_, problem_.view ? all_below(views_ * graphs.size()) : graphs, cuts,
@@ -312,6 +319,8 @@ class GraphTrainer {
   GraphNetwork network_;
   std::size_t kept_parameters_;  // the projection's follow
   PackedGraphs packed_;
+  std::vector<int> first_inputs_;  // of each graph
+  std::vector<std::uint64_t> input_hashes_;
   std::optional<OwnStore> own_store_;
   Batch batch_;
   Buffer<BatchSlot> slots_;

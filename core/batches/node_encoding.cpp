@@ -3,6 +3,7 @@
 #include <cmath>
 #include <set>
 
+#include "core/hash.hpp"
 #include "core/kernels/member.hpp"
 
 namespace gda {
@@ -19,15 +20,18 @@ int degree_class(int degree) {
   return std::min(kDegreeClasses - 1, kExact + static_cast<int>(2 * std::log2(1.0 * degree / kExact)));
 }
 
-// The normalised adjacency, without loops, times `values`.
+// The normalised adjacency, without loops, times `values`. Sums are doubles so that twins, whose terms come in another
+// order, round alike.
 Matrix one_hop(const Graph& graph, const Matrix& values) {
   Matrix result = Matrix::zeros(values.rows, values.columns);
+  std::vector<double> sums;
   for (int node = 0; node < values.rows; ++node) {
+    sums.assign(values.columns, 0);
     for (const int other : graph.neighbours(node)) {
-      const float weight = 1 / std::sqrt(static_cast<float>(graph.degree(node)) * graph.degree(other));
-      for (int column = 0; column < values.columns; ++column)
-        result.row(node)[column] += weight * values.row(other)[column];
+      const double weight = 1 / std::sqrt(static_cast<double>(graph.degree(node)) * graph.degree(other));
+      for (int column = 0; column < values.columns; ++column) sums[column] += weight * values.row(other)[column];
     }
+    std::ranges::copy(sums, result.row(node).begin());
   }
   return result;
 }
@@ -120,6 +124,12 @@ void EncodedNodes::add(const SmallGraph& graph, const NodeEncoding& encoding) {
     own = one_hop(graph.graph, own);
     for (int node = 0; node < nodes; ++node)
       std::ranges::copy(own.row(node), row_of(node) + standardised + 1 + place(hop, own.columns));
+  }
+  for (int node = 0; node < nodes; ++node) {
+    std::uint64_t hash = hash_of({row_of(node), row_of(node) + dense});
+    for (const int column : std::span(hot).subspan(hashes.size() * encoding.hot_count(), encoding.hot_count()))
+      hash = mixed(hash + column);
+    hashes.push_back(hash);
   }
 }
 

@@ -30,6 +30,7 @@ struct EncodedNodes {
   void add(const SmallGraph& graph, const NodeEncoding& encoding);
   std::vector<float> attributes;  // in padded rows
   std::vector<int> hot;
+  std::vector<std::uint64_t> hashes;  // of each node's input
 };
 
 }  // namespace gda

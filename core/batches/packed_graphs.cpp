@@ -1,60 +1,87 @@
 #include "core/batches/packed_graphs.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
 
-namespace gda {
+#include "core/twins.hpp"
 
-void PackedGraphs::add(const Graph& graph, const Weighting& weighting) {
-  const int nodes = graph.node_count();
-  if (neighbours.size() + graph.adjacency().entries() >= INT32_MAX || offsets.size() + nodes >= INT32_MAX) {
-    throw InputError(fmt::format("a training takes up to {} edges and {} nodes in all its graphs; use fewer graphs",
-                                 INT32_MAX / 2, INT32_MAX));
+namespace gda {
+namespace {
+
+// Calls visit(list, place) for each list of `graphs` and its place in `store`.
+void for_each_list(const PackedGraphs& graphs, auto& store, const auto& visit) {
+  visit(graphs.offsets, store.offsets);
+  visit(graphs.neighbours, store.neighbours);
+  visit(graphs.sources, store.sources);
+  visit(graphs.counts, store.counts);
+  visit(graphs.own_divisors, store.own_divisors);
+  visit(graphs.scales, store.scales);
+  visit(graphs.counted_scales, store.counted_scales);
+  visit(graphs.pool_weights, store.pool_weights);
+}
+
+}  // namespace
+
+void PackedGraphs::add(const Graph& whole, std::span<const int> node_sources, int first_input,
+                       std::span<const std::uint64_t> input_hashes, const Weighting& weighting) {
+  const int size = whole.node_count();
+  const Graph edgeless(weighting.ignores_edges ? size : 0, {});
+  const Graph& graph = weighting.ignores_edges ? edgeless : whole;
+  std::vector<std::uint64_t> colours(size);
+  std::vector<float> node_scales(size, 1);
+  for (int node = 0; node < size; ++node) {
+    if (node_sources[node] >= 0) colours[node] = input_hashes[first_input + node_sources[node]];
+    if (weighting.normalises) node_scales[node] = 1 / std::sqrt(static_cast<float>(graph.degree(node) + 1));
   }
-  const auto neighbours_of = [&](int node) {
-    return weighting.ignores_edges ? std::span<const int>() : graph.neighbours(node);
-  };
-  for (int node = 0; node < nodes; ++node) {
-    const auto row = neighbours_of(node);
-    neighbours.insert(neighbours.end(), row.begin(), row.end());
+  const std::vector<int> twins = first_twins(graph, colours);
+  std::vector<int> row_of(size);
+  std::vector<int> row_sizes(size);
+  int rows = 0;
+  for (int node = 0; node < size; ++node) {
+    row_of[node] = twins[node] == node ? rows++ : row_of[twins[node]];
+    ++row_sizes[row_of[node]];
+  }
+
+  for (int node = 0; node < size; ++node) {
+    if (twins[node] != node) continue;
+    const float count = counts.emplace_back(row_sizes[row_of[node]]);
+    const float scale = node_scales[node];
+    float around = scale;
+    bool twins_are_linked = false;
+    for (const int neighbour : graph.neighbours(node)) {
+      around += node_scales[neighbour];
+      twins_are_linked |= twins[neighbour] == node;
+      if (twins[neighbour] == neighbour) neighbours.push_back(row_of[neighbour]);
+    }
     offsets.push_back(static_cast<int>(neighbours.size()));
-    scales.push_back(weighting.normalises ? 1 / std::sqrt(static_cast<float>(row.size() + 1)) : 1);
+    sources.push_back(node_sources[node] < 0 ? -1 : first_input + node_sources[node]);
+    own_divisors.push_back(twins_are_linked ? 1 : count);
+    scales.push_back(scale);
+    counted_scales.push_back(count * scale);
+    pool_weights.push_back(weighting.pools_next_mean ? count * scale * around / static_cast<float>(size) : count);
   }
-  const float* own_scales = scales.data() + starts.back();
-  pool_weights.resize(scales.size(), 1);
-  for (int node = 0; node < nodes && weighting.pools_next_mean; ++node) {
-    float sum = own_scales[node];
-    for (const int neighbour : neighbours_of(node)) sum += own_scales[neighbour];
-    pool_weights[starts.back() + node] = own_scales[node] * sum / static_cast<float>(nodes);
-  }
-  starts.push_back(starts.back() + nodes);
+  nodes.push_back(size);
+  starts.push_back(starts.back() + rows);
 }
 
 GraphStore PackedGraphs::share(Population& population) const {
-  return {{population.share(offsets)},
-          {population.share(neighbours)},
-          {population.share(scales)},
-          {population.share(pool_weights)}};
+  GraphStore store;
+  for_each_list(*this, store, [&](const auto& list, auto& buffer) { buffer = {population.share(list)}; });
+  return store;
 }
 
-OwnStore::OwnStore(Population& population, std::int64_t nodes, std::int64_t entries)
-    : population_(population),
-      nodes_(nodes),
-      entries_(entries),
-      offsets_(population.reserve<int>(nodes + 1)),
-      neighbours_(population.reserve<int>(entries)),
-      scales_(population.reserve<float>(nodes)),
-      pool_weights_(population.reserve<float>(nodes)),
-      sources_(population.reserve<int>(nodes)) {}
+OwnStore::OwnStore(Population& population, std::int64_t rows, std::int64_t entries)
+    : population_(population), rows_(rows), entries_(entries) {
+  const PackedGraphs none;
+  for_each_list(none, store_, [&]<class T>(const std::vector<T>& list, Buffer<const T>& buffer) {
+    buffer = population.reserve<T>(static_cast<const void*>(&list) == &none.neighbours ? entries : rows + 1);
+  });
+}
 
 void OwnStore::fill(int member, const PackedGraphs& graphs) const {
-  ensure(graphs.starts.back() <= nodes_ && graphs.offsets.back() <= entries_, "the graphs fit their store");
-  population_.upload(offsets_, graphs.offsets, 1, member);
-  population_.upload(neighbours_, graphs.neighbours, 1, member);
-  population_.upload(scales_, graphs.scales, 1, member);
-  population_.upload(pool_weights_, graphs.pool_weights, 1, member);
-  population_.upload(sources_, graphs.sources, 1, member);
+  ensure(graphs.starts.back() <= rows_ && graphs.offsets.back() <= entries_, "the graphs fit their store");
+  for_each_list(graphs, store_, [&]<class T>(const std::vector<T>& list, Buffer<const T> buffer) {
+    population_.upload(Buffer<T>::per_member(buffer.offset), list, 1, member);
+  });
 }
 
 }  // namespace gda

@@ -14,35 +14,36 @@ struct Weighting {
 };
 
 struct PackedGraphs {
-  void add(const Graph& graph, const Weighting& weighting);
-  int nodes_of(int graph) const { return starts[graph + 1] - starts[graph]; }
-  int entries_of(int graph) const { return offsets[starts[graph + 1]] - offsets[starts[graph]]; }
+  // The sources count from `first_input` in a list of inputs that have these hashes.
+  void add(const Graph& whole, std::span<const int> node_sources, int first_input,
+           std::span<const std::uint64_t> input_hashes, const Weighting& weighting);
+  int rows_of(int graph) const { return starts[graph + 1] - starts[graph]; }
   GraphStore share(Population& population) const;
 
-  std::vector<int> starts{0};  // each graph's first node
+  std::vector<int> nodes;      // of each graph
+  std::vector<int> starts{0};  // each graph's first row
   std::vector<int> offsets{0};
   std::vector<int> neighbours;
+  std::vector<int> sources;
+  std::vector<float> counts;
+  std::vector<float> own_divisors;
   std::vector<float> scales;
+  std::vector<float> counted_scales;
   std::vector<float> pool_weights;
-  std::vector<int> sources;  // only for an OwnStore
 };
 
 // A store in each member's memory, which the host fills anew for each epoch.
 class OwnStore {
  public:
-  OwnStore(Population& population, std::int64_t nodes, std::int64_t entries);
-  GraphStore store() const { return {offsets_, neighbours_, scales_, pool_weights_, sources_}; }
+  OwnStore(Population& population, std::int64_t rows, std::int64_t entries);
+  GraphStore store() const { return store_; }
   void fill(int member, const PackedGraphs& graphs) const;
 
  private:
   Population& population_;
-  std::int64_t nodes_;
+  std::int64_t rows_;
   std::int64_t entries_;
-  Buffer<int> offsets_;
-  Buffer<int> neighbours_;
-  Output scales_;
-  Output pool_weights_;
-  Buffer<int> sources_;
+  GraphStore store_;
 };
 
 }  // namespace gda

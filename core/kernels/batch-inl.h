@@ -6,7 +6,7 @@ GDA_LANES const BatchSlot& slot_of_row(const Batch& batch, const Member& member,
   return slot_of_graph(batch, member, batch.slot_of_row.of(member)[row]);
 }
 
-GDA_LANES int stored_node(const BatchSlot& slot, int row) { return slot.first_node + (row - slot.first_row); }
+GDA_LANES int stored_row(const BatchSlot& slot, int row) { return slot.first_stored + (row - slot.first_row); }
 
 GDA_LANES void apply(const NextBatch& kernel, const Member& member, int /*row*/) {
   if (!leads_chunk()) return;
@@ -16,20 +16,26 @@ GDA_LANES void apply(const NextBatch& kernel, const Member& member, int /*row*/)
   state.first_slot = state.next_slot;
   state.next_slot += kernel.batch.most_graphs;
   state.batch_graphs = graphs;
-  state.batch_nodes = graphs == 0 ? 0 : slots[graphs - 1].first_row + slots[graphs - 1].nodes;
+  const BatchSlot last = graphs == 0 ? BatchSlot{} : slots[graphs - 1];
+  state.batch_rows = last.first_row + last.rows;
+  state.batch_nodes = last.nodes_so_far;
 }
 
 GDA_LANES void apply(const PlaceRows& kernel, const Member& member, int graph) {
   if (!leads_chunk()) return;
   const BatchSlot slot = slot_of_graph(kernel.batch, member, graph);
   int* slots = kernel.batch.slot_of_row.of(member) + slot.first_row;
-  for (int node = 0; node < slot.nodes; ++node) slots[node] = graph;
+  float* counts = kernel.batch.count_of_row.of(member) + slot.first_row;
+  const float* stored_counts = kernel.batch.store.counts.of(member) + slot.first_stored;
+  for (int row = 0; row < slot.rows; ++row) {
+    slots[row] = graph;
+    counts[row] = stored_counts[row];
+  }
 }
 
 GDA_LANES void apply(const GatherInputs& kernel, const Member& member, int row, int column) {
   const NodeInputs& inputs = kernel.inputs;
-  const int node = stored_node(slot_of_row(kernel.batch, member, row), row);
-  const int source = kernel.batch.store.sources ? kernel.batch.store.sources.of(member)[node] : node;
+  const int source = kernel.batch.store.sources.of(member)[stored_row(slot_of_row(kernel.batch, member, row), row)];
   Floats values = 0.0F;
   if (source >= 0) {
     if (column < inputs.attribute_width)
@@ -47,14 +53,19 @@ GDA_LANES void sum_neighbours(const SumNeighbours& kernel, const Member& member,
   const BatchSlot& slot = slot_of_row(kernel.batch, member, row);
   const int own = row - slot.first_row;
   const float* input = kernel.input.of(member) + place(slot.first_row, kernel.width, column);
-  const float* scales = graphs.scales.of(member) + slot.first_node;
-  const int* offsets = graphs.offsets.of(member) + slot.first_node;
+  const float* scales = kernel.inner_scales.of(member) + slot.first_stored;
+  const float own_weight = scales[own] / graphs.own_divisors.of(member)[slot.first_stored + own];
+  const float outer_scale = kernel.outer_scales.of(member)[slot.first_stored + own];
+  const int* offsets = graphs.offsets.of(member) + slot.first_stored;
   const int* neighbours = graphs.neighbours.of(member);
 
+  constexpr int kRowsAhead = 256;  // beyond most neighbours
   Floats sums[2][kChunks];
   GDA_UNROLL
   for (int chunk = 0; chunk < kChunks; ++chunk) {
-    sums[0][chunk] = load(input + place(own, kernel.width, chunk * kChunk)) * scales[own];
+    const float* own_chunk = input + place(own, kernel.width, chunk * kChunk);
+    prefetch(own_chunk + place(kRowsAhead, kernel.width));
+    sums[0][chunk] = load(own_chunk) * own_weight;
     sums[1][chunk] = 0.0F;
   }
   const int end = offsets[own + 1];
@@ -72,7 +83,7 @@ GDA_LANES void sum_neighbours(const SumNeighbours& kernel, const Member& member,
   GDA_UNROLL
   for (int chunk = 0; chunk < kChunks; ++chunk) {
     const int at = column + chunk * kChunk;
-    store(finished(kernel.epilogue, member, (sums[0][chunk] + sums[1][chunk]) * scales[own], row, kernel.width, at),
+    store(finished(kernel.epilogue, member, (sums[0][chunk] + sums[1][chunk]) * outer_scale, row, kernel.width, at),
           kernel.output.of(member) + place(row, kernel.width, at));
   }
 }
@@ -87,16 +98,16 @@ GDA_LANES void apply(const SumNeighbours& kernel, const Member& member, int row)
 GDA_LANES void apply(const Pool& kernel, const Member& member, int graph, int column) {
   const BatchSlot slot = slot_of_graph(kernel.batch, member, graph);
   const float* input = kernel.input.of(member) + place(slot.first_row, kernel.width, column);
-  const float* weights = kernel.batch.store.pool_weights.of(member) + slot.first_node;
+  const float* weights = kernel.batch.store.pool_weights.of(member) + slot.first_stored;
   Floats sum = 0.0F;
-  for (int node = 0; node < slot.nodes; ++node) sum = sum + load(input + place(node, kernel.width)) * weights[node];
+  for (int row = 0; row < slot.rows; ++row) sum = sum + load(input + place(row, kernel.width)) * weights[row];
   store(sum, kernel.output.of(member) + place(graph, kernel.width, column));
 }
 
 GDA_LANES void apply(const PoolBackward& kernel, const Member& member, int row, int column) {
   const int graph = kernel.batch.slot_of_row.of(member)[row];
   const float weight =
-      kernel.batch.store.pool_weights.of(member)[stored_node(slot_of_graph(kernel.batch, member, graph), row)];
+      kernel.batch.store.pool_weights.of(member)[stored_row(slot_of_graph(kernel.batch, member, graph), row)];
   store(load(kernel.output_gradient.of(member) + place(graph, kernel.width, column)) * weight,
         kernel.input_gradient.of(member) + place(row, kernel.width, column));
 }

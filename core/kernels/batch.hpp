@@ -1,5 +1,8 @@
 // Mini-batches of small graphs. The graphs stay where they are stored, and a batch is a run of slots that name them.
-// Its matrices have a row for each of its nodes, graph after graph, or one for each of its graphs.
+// Its matrices have the rows of its nodes, graph after graph, or a row for each of its graphs.
+//
+// Twins, which have the same inputs and neighbours, stay equal in every layer, so they share a row. It holds the value
+// of each, and the sum of their gradients.
 //
 // The host plans a whole pass, and each step moves on by itself, so a step is the same program for every batch.
 // All outputs are overwritten, and every sum has a fixed order.
@@ -10,29 +13,34 @@
 namespace gda {
 
 struct BatchSlot {
-  int first_node = 0;  // in the store
+  int first_stored = 0;
   int first_row = 0;
-  int nodes = 0;
-  int position = 0;  // in the pass
+  int rows = 0;
+  int nodes_so_far = 0;  // in the batch, with its own
+  int position = 0;      // in the pass
   int label = 0;
   float weight = 0;      // of its loss
   int batch_graphs = 0;  // zero in the first slot of an empty batch
 };
 
-// All but `neighbours` are indexed by node.
+// All but `neighbours` are indexed by row.
 struct GraphStore {
   Buffer<const int> offsets;
   Buffer<const int> neighbours;  // numbered within their graph; an edge is listed from both ends
+  Buffer<const int> sources;     // its row of the inputs, or below zero for zeros
+  Input counts;                  // of its nodes
+  Input own_divisors;            // 1 if they are linked. Else their count, as each then sums over itself alone.
   Input scales;
+  Input counted_scales;
   Input pool_weights;
-  Buffer<const int> sources;  // each node's row of the inputs, or below zero for zeros. If absent, its own.
 };
 
 struct Batch {
   GraphStore store;
   Buffer<const BatchSlot> slots;
   Buffer<int> slot_of_row;
-  int most_nodes = 0;
+  Output count_of_row;
+  int most_rows = 0;
   int most_graphs = 0;  // also the slots from one batch to the next
 };
 
@@ -49,7 +57,7 @@ struct NextBatch : PerRow {
   Batch batch;
 };
 
-// A row is a graph. It fills `slot_of_row`.
+// A row is a graph. It fills `slot_of_row` and `count_of_row`.
 struct PlaceRows : PerRow {
   Batch batch;
 };
@@ -60,16 +68,19 @@ struct GatherInputs : PerChunk {
   Output output;
 };
 
-// output[i] = epilogue(scale[i] * sum of scale[j] * input[j], over i and its neighbours j). It is its own transpose.
+// output[i] = epilogue(outer[i] * sum of inner[j] * input[j], over i's neighbours j and its own share of i). With the
+// store's two kinds of scale exchanged, it is its transpose.
 struct SumNeighbours : PerRow {
   Batch batch;
+  Input outer_scales;
+  Input inner_scales;
   int width = 0;
   Input input;
   Epilogue epilogue;
   Output output;
 };
 
-// For each graph, the sum of its nodes' rows times their pool weights.
+// For each graph, the sum of its rows times their pool weights.
 struct Pool : PerChunk {
   Batch batch;
   Input input;

@@ -1,13 +1,22 @@
+GDA_LANES float samples_in(const Samples& samples, const Member& member, int row) {
+  return samples.counts ? samples.counts.of(member)[row] : 1;
+}
+
+GDA_LANES float all_samples(const Samples& samples, const Member& member) {
+  return static_cast<float>(samples.counts ? member.state.batch_nodes : rows_in_use(0, samples.extent, member.state));
+}
+
 GDA_LANES void apply(const ColumnMoments& kernel, const Member& member, int row, int column) {
   const int first = row * SumRows::kFanIn;
-  const int last = end_of_sum(first, rows_in_use(0, kernel.input_extent, member.state));
+  const int last = end_of_sum(first, rows_in_use(0, kernel.samples.extent, member.state));
   const Floats centre = load(kernel.centre.of(member) + column);
   Floats sum = 0.0F;
   Floats products = 0.0F;
   for (int source = first; source < last; ++source) {
     const auto at = place(source, kernel.width, column);
     const Floats distance = load(kernel.input.of(member) + at) - centre;
-    const Floats term = kernel.gradient ? load(kernel.gradient.of(member) + at) : distance;
+    const Floats term =
+        kernel.gradient ? load(kernel.gradient.of(member) + at) : distance * samples_in(kernel.samples, member, source);
     sum = sum + term;
     products = mul_add(term, distance, products);
   }
@@ -22,12 +31,12 @@ GDA_LANES void apply(const NormScales& kernel, const Member& member, int /*row*/
   Floats mean = load(running_mean);
   Floats variance = load(running_variance);
   if (kernel.moments) {
-    const auto rows = static_cast<float>(rows_in_use(0, kernel.input_extent, member.state));
+    const float count = all_samples(kernel.samples, member);
     const float* moments = kernel.moments.of(member) + column;
-    const Floats shift = load(moments) / rows;
+    const Floats shift = load(moments) / count;
     const Floats own_mean = load(kernel.input.of(member) + column) + shift;
-    const Floats own_variance = max(load(moments + kernel.width) / rows - shift * shift, 0.0F);
-    const Floats unbiased = own_variance * (rows / ::fmaxf(rows - 1, 1));
+    const Floats own_variance = max(load(moments + kernel.width) / count - shift * shift, 0.0F);
+    const Floats unbiased = own_variance * (count / ::fmaxf(count - 1, 1));
     store(mul_add(own_mean - mean, float{NormScales::kMomentum}, mean), running_mean);
     store(mul_add(unbiased - variance, float{NormScales::kMomentum}, variance), running_variance);
     mean = own_mean;
@@ -53,7 +62,7 @@ GDA_LANES void apply(const NormaliseBackward& kernel, const Member& member, int 
   if (row == 0) store(gain_gradient, kernel.gain_gradient.of(member) + column);
   if (!kernel.input_gradient) return;
   const auto at = place(row, kernel.width, column);
-  const float share = 1 / static_cast<float>(rows_in_use(kernel.rows, kernel.extent, member.state));
+  const float share = samples_in(kernel.samples, member, row) / all_samples(kernel.samples, member);
   const Floats normalised = (load(kernel.input.of(member) + at) - load(scales)) * inverse;
   const Floats through_statistics = mul_add(normalised, gain_gradient, load(moments)) * share;
   store((load(kernel.output_gradient.of(member) + at) - through_statistics) * inverse *

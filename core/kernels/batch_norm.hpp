@@ -10,11 +10,18 @@
 
 namespace gda {
 
-// With d = input - centre, and a the gradient or else d: a row holds the sums of a and then of a * d, over as many rows
-// of the input as SumRows takes. Forward, any row of the input is a centre that keeps the variance from cancelling.
+// The rows that are normalised. Each is one sample, or as many as `counts` says: see batch.hpp.
+struct Samples {
+  Extent extent = Extent::kAll;
+  Input counts;
+};
+
+// With d = input - centre, and a the gradient or else d times its count: a row holds the sums of a and then of a * d,
+// over as many rows of the input as SumRows takes. Forward, any row of the input is a centre that keeps the variance
+// from cancelling.
 struct ColumnMoments : PerChunk {
   Input input;
-  Extent input_extent = Extent::kAll;
+  Samples samples;
   Input centre;
   Input gradient;
   Output output;  // twice as wide as the grid
@@ -26,7 +33,7 @@ struct NormScales : PerChunk {
   static constexpr float kEpsilon = 1e-5F;
   static constexpr float kMomentum = 0.1F;
   Input input;
-  Extent input_extent = Extent::kAll;
+  Samples samples;
   Input moments;
   Output running_means;
   Output running_variances;
@@ -45,6 +52,7 @@ struct Normalise : PerChunk {
 // input gradient the grid needs only that row.
 struct NormaliseBackward : PerChunk {
   Input input;
+  Samples samples;
   Input scales;
   Input gains;
   Input moments;

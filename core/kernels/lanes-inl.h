@@ -6,6 +6,7 @@
 //   Floats           16 floats: from a float, + - * /, mul_add, min, max, sqrt, exp, log, cos, if_less, if_equal
 //   Words            16 unsigned 32-bit integers: from one, + * ^ >>, and to_floats
 //   load, store      an aligned chunk
+//   prefetch         a hint that a chunk will be loaded; any address will do
 //   look_up          floats from a table, by Words below 2^31
 //   lane_numbers     0 to 15, as Words
 //   sum_lanes, max_lanes

@@ -66,14 +66,15 @@ struct MemberState {
   int first_slot = 0;
   int next_slot = 0;
   int batch_graphs = 0;
+  int batch_rows = 0;
   int batch_nodes = 0;
 };
 
 // A matrix has room for the largest mini-batch, and only the current one's rows count. The others may hold anything.
-enum class Extent { kAll, kBatchNodes, kBatchGraphs };
+enum class Extent { kAll, kBatchRows, kBatchGraphs };
 
 GDA_ANY_DEVICE int rows_in_use(int rows, Extent extent, const MemberState& state) {
-  return extent == Extent::kAll ? rows : extent == Extent::kBatchNodes ? state.batch_nodes : state.batch_graphs;
+  return extent == Extent::kAll ? rows : extent == Extent::kBatchRows ? state.batch_rows : state.batch_graphs;
 }
 
 // The state lies just below a member's base address, lasting buffers below the state, and scratch above the base.

@@ -62,11 +62,12 @@ GraphNetwork::Encoder gin(const GraphSettings& settings, int inputs, Parameters&
   return [=](Tape& tape, const Batch& batch, bool training, Value nodes) {
     Value sum = project(tape, pool(tape, batch, nodes), input_readout);
     for (const Layer& layer : layers) {
-      nodes = batch_norm(tape, batch_convolution(tape, batch, nodes, layer.first), layer.first_norm, training, kRelu);
-      nodes = batch_norm(tape, project(tape, nodes, layer.second), layer.second_norm, training, kRelu);
+      nodes = batch_norm(tape, batch, batch_convolution(tape, batch, nodes, layer.first), layer.first_norm, training,
+                         kRelu);
+      nodes = batch_norm(tape, batch, project(tape, nodes, layer.second), layer.second_norm, training, kRelu);
       sum = add(tape, sum, project(tape, pool(tape, batch, nodes), layer.readout));
     }
-    return batch_norm(tape, sum, readout_norm, training, kRelu);
+    return batch_norm(tape, batch, sum, readout_norm, training, kRelu);
   };
 }
 
@@ -85,12 +86,12 @@ GraphNetwork::Encoder resgcn(const GraphSettings& settings, int inputs, Paramete
   const Parameter readout_bias = parameters.add_bias("readout_bias", hidden, linear_bound(hidden));
   const BatchNorm readout_norm(parameters, "readout_norm", hidden);
   return [=](Tape& tape, const Batch& batch, bool training, Value nodes) {
-    nodes = project(tape, batch_norm(tape, nodes, input_norm, training), input_weights, {.activation = kRelu});
+    nodes = project(tape, batch_norm(tape, batch, nodes, input_norm, training), input_weights, {.activation = kRelu});
     for (const auto& [norm, layer] : layers)
-      nodes =
-          batch_convolution(tape, batch, batch_norm(tape, nodes, norm, training), layer.weights, {layer.bias, kRelu});
-    const Value pooled = batch_norm(tape, pool(tape, batch, nodes), pool_norm, training);
-    return batch_norm(tape, project(tape, pooled, readout, {readout_bias, kRelu}), readout_norm, training);
+      nodes = batch_convolution(tape, batch, batch_norm(tape, batch, nodes, norm, training), layer.weights,
+                                {layer.bias, kRelu});
+    const Value pooled = batch_norm(tape, batch, pool(tape, batch, nodes), pool_norm, training);
+    return batch_norm(tape, batch, project(tape, pooled, readout, {readout_bias, kRelu}), readout_norm, training);
   };
 }
 

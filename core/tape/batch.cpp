@@ -17,7 +17,7 @@ class BatchInputs final : public BatchOp {
  public:
   BatchInputs(const Batch& own_batch, const NodeInputs& inputs)
       : BatchOp(
-            {.nodes = own_batch.most_nodes, .columns = inputs.columns, .changes = true, .extent = Extent::kBatchNodes},
+            {.nodes = own_batch.most_rows, .columns = inputs.columns, .changes = true, .extent = Extent::kBatchRows},
             own_batch),
         inputs_(inputs) {}
 
@@ -37,12 +37,15 @@ class NeighbourSum final : public BatchOp {
   bool applies_finish() const override { return true; }
 
   void forward(Lowering& lowering, Value self) const override {
-    lowering.emit(SumNeighbours{rows_of(lowering.grid(self)), batch, lowering.width(self), lowering.value(spec.input),
-                                lowering.epilogue(self), lowering.output(self)});
+    lowering.emit(SumNeighbours{rows_of(lowering.grid(self)), batch, batch.store.scales, batch.store.counted_scales,
+                                lowering.width(self), lowering.value(spec.input), lowering.epilogue(self),
+                                lowering.output(self)});
   }
   void backward(Lowering& lowering, Value self) const override {
     lowering.emit(SumNeighbours{rows_of(lowering.grid(self)),
                                 batch,
+                                batch.store.counted_scales,
+                                batch.store.scales,
                                 lowering.width(self),
                                 lowering.gradient(self),
                                 {},
@@ -64,7 +67,7 @@ class Pooling final : public BatchOp {
 };
 
 Value sum_neighbours(Tape& tape, const Batch& batch, Value input, const Finish& finish) {
-  const OpSpec spec{.nodes = batch.most_nodes, .columns = tape.spec(input).columns, .input = input, .finish = finish};
+  const OpSpec spec{.nodes = batch.most_rows, .columns = tape.spec(input).columns, .input = input, .finish = finish};
   return tape.record(std::make_unique<NeighbourSum>(spec, batch));
 }
 

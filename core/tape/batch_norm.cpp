@@ -6,8 +6,8 @@ namespace {
 
 class Normalisation final : public Op {
  public:
-  Normalisation(const OpSpec& description, const BatchNorm& norm, bool training)
-      : Op(description), norm_(norm), training_(training) {}
+  Normalisation(const OpSpec& description, const Samples& samples, const BatchNorm& norm, bool training)
+      : Op(description), samples_(samples), norm_(norm), training_(training) {}
   bool applies_finish() const override { return true; }
 
   void forward(Lowering& lowering, Value self) const override {
@@ -17,7 +17,7 @@ class Normalisation final : public Op {
     scales_ = lowering.until_backward(self, place(2, grid.width));
     lowering.emit(NormScales{{1, grid.width},
                              input,
-                             grid.extent,
+                             samples_,
                              training_ ? moments(lowering, grid, input, {}) : Input{},
                              parameters.weights(norm_.means),
                              parameters.weights(norm_.variances),
@@ -29,10 +29,11 @@ class Normalisation final : public Op {
   void backward(Lowering& lowering, Value self) const override {
     const PerChunk grid = lowering.grid(self);
     const bool goes_on = lowering.has_gradient(spec.input);
-    lowering.emit(NormaliseBackward{
-        goes_on ? grid : PerChunk{1, grid.width}, lowering.value(spec.input), scales_, lowering.weights(spec.weights),
-        moments(lowering, grid, scales_, lowering.gradient(self)), lowering.gradient(self),
-        lowering.gradient_for(spec.weights), goes_on ? lowering.gradient_for(spec.input) : Output{}});
+    lowering.emit(NormaliseBackward{goes_on ? grid : PerChunk{1, grid.width}, lowering.value(spec.input), samples_,
+                                    scales_, lowering.weights(spec.weights),
+                                    moments(lowering, grid, scales_, lowering.gradient(self)), lowering.gradient(self),
+                                    lowering.gradient_for(spec.weights),
+                                    goes_on ? lowering.gradient_for(spec.input) : Output{}});
   }
 
  private:
@@ -40,13 +41,14 @@ class Normalisation final : public Op {
     const PerChunk parts{ceil_div(grid.rows, SumRows::kFanIn), 2 * grid.width};
     const Output sums = lowering.temporary(place(parts.rows, parts.width));
     lowering.emit(
-        ColumnMoments{{parts.rows, grid.width}, lowering.value(spec.input), grid.extent, centre, gradient, sums});
+        ColumnMoments{{parts.rows, grid.width}, lowering.value(spec.input), samples_, centre, gradient, sums});
     if (parts.rows == 1) return sums;
     const Output total = lowering.temporary(parts.width);
     lowering.sum_rows(sums, parts, total);
     return total;
   }
 
+  Samples samples_;
   BatchNorm norm_;
   bool training_;
   mutable Output scales_;
@@ -65,7 +67,8 @@ BatchNorm::BatchNorm(Parameters& parameters, const std::string& name, int column
       means(add_row(parameters, name + "_means", columns, 0)),
       variances(add_row(parameters, name + "_variances", columns, 1)) {}
 
-Value batch_norm(Tape& tape, Value input, const BatchNorm& norm, bool training, Activation activation) {
+Value batch_norm(Tape& tape, const Batch& batch, Value input, const BatchNorm& norm, bool training,
+                 Activation activation) {
   const OpSpec& shape = tape.spec(input);
   ensure(shape.extent != Extent::kAll, "batch norm is of a mini-batch");
   const OpSpec spec{.nodes = shape.nodes,
@@ -73,7 +76,8 @@ Value batch_norm(Tape& tape, Value input, const BatchNorm& norm, bool training, 
                     .input = input,
                     .weights = norm.gains,
                     .finish = {norm.bias, activation}};
-  return tape.record(std::make_unique<Normalisation>(spec, norm, training));
+  const Samples samples{shape.extent, shape.extent == Extent::kBatchRows ? batch.count_of_row : Output{}};
+  return tape.record(std::make_unique<Normalisation>(spec, samples, norm, training));
 }
 
 }  // namespace gda

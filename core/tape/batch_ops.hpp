@@ -20,7 +20,7 @@ struct BatchNorm {
   Parameter means;
   Parameter variances;
 };
-Value batch_norm(Tape& tape, Value input, const BatchNorm& norm, bool training,
+Value batch_norm(Tape& tape, const Batch& batch, Value input, const BatchNorm& norm, bool training,
                  Activation activation = Activation::kNone);
 
 void batch_cross_entropy(Tape& tape, const Batch& batch, Value logits);

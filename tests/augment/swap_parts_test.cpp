@@ -9,6 +9,7 @@
 #include "augment/swap/heat_signatures.hpp"
 #include "augment/swap/motifs.hpp"
 #include "augment/swap/weisfeiler_lehman.hpp"
+#include "core/hash.hpp"
 #include "tests/support/collections.hpp"
 
 namespace gda::test {

@@ -2,6 +2,7 @@
 #include "core/batches/graph_trainer.hpp"
 
 #include "tests/engine/model.hpp"
+#include "tests/support/collections.hpp"
 
 namespace gda::test {
 namespace {
@@ -95,6 +96,54 @@ TEST_CASE("after three mini-batches, each graph network's logits are PyTorch Geo
                            [&](int graph, int label) { return golden.logits[graph * kClasses + label]; });
       for (const GraphOutcome& outcome : train_graphs(device, problem, trials))
         CHECK(error(Dense(outcome.logits), expected) < kTrainedRounding);
+    }
+  });
+}
+
+// The same graphs again, with an attribute that tells all nodes apart and is too small to matter.
+TEST_CASE("twins that share a row train as they do with a row each") {
+  std::vector<SmallGraph> alike = awkward_collection(kGraphs, kClasses, true).graphs;
+  std::vector<SmallGraph> apart = alike;
+  for (int graph = 0; graph < kGraphs; ++graph) {
+    for (int node = 0; node < alike[graph].node_values.rows; ++node) {
+      alike[graph].node_values.row(node)[1] = 0;
+      apart[graph].node_values.row(node)[1] = 1e-20F * static_cast<float>(node);
+    }
+  }
+  const auto problem_of = [](const std::vector<SmallGraph>& graphs, Backbone backbone, int variant) {
+    GraphProblem problem = problem_for(backbone, 8);
+    problem.encoding = {false, {{0, 1, 2}}, {0}, {1}};
+    problem.settings.layers = 2;
+    problem.ignores_edges = variant == 1;
+    if (variant == 2) {
+      problem.view = [](const Graph& graph, Random& random) {
+        View view{graph, all_below(graph.node_count())};
+        view.sources[random.below(graph.node_count())] = -1;
+        return view;
+      };
+    }
+    std::ranges::transform(graphs, problem.graphs.begin(), [](const SmallGraph& graph) { return &graph; });
+    return problem;
+  };
+  const auto rows_in = [&](const std::vector<SmallGraph>& graphs) {
+    EncodedNodes nodes;
+    PackedGraphs packed;
+    for (const SmallGraph& graph : graphs) {
+      const auto first = static_cast<int>(nodes.hashes.size());
+      nodes.add(graph, problem_of(graphs, Backbone::kGin, 0).encoding);
+      packed.add(graph.graph, all_below(graph.graph.node_count()), first, nodes.hashes, {});
+    }
+    return packed.starts.back();
+  };
+  REQUIRE(rows_in(alike) < 0.8 * rows_in(apart));
+  for_each_device([&](Device& device) {
+    for (const auto& [backbone, variant] :
+         {std::pair{Backbone::kGcn, 0}, {Backbone::kGin, 0}, {Backbone::kGin, 1}, {Backbone::kResGcn, 2}}) {
+      INFO(kBackboneNames[static_cast<int>(backbone)], ", variant ", variant);
+      const auto logits_of = [&, chosen = backbone, kind = variant](const std::vector<SmallGraph>& graphs) {
+        return Dense(train_graphs(device, problem_of(graphs, chosen, kind), std::vector{ordered_trial(1)})[0].logits);
+      };
+      CHECK(error(logits_of(alike), logits_of(apart)) < kTrainedRounding);
     }
   });
 }
