@@ -33,6 +33,8 @@ std::int64_t cost_of(const Map& kernel) {
     return place(kernel.rows, kernel.width / kChunk) * SumRows::kFanIn;
   else if constexpr (std::is_same_v<Map, SampledSum> || std::is_same_v<Map, SampleDegrees>)
     return place(kernel.rows, kernel.sample.blocks);
+  else if constexpr (std::is_same_v<Map, BestFlips>)
+    return place(kernel.rows, (kernel.panel_end - kernel.panel_first) / 2);
   else if constexpr (std::is_base_of_v<PairTile, Map>)
     return place(kernel.rows, kChunk * kRowCost);
   else if constexpr (std::is_base_of_v<PerChunk, Map>)

@@ -31,6 +31,8 @@ MetaGradient::MetaGradient(Population& population, const AttackTask& task)
       rows_(padded(training_count(task) + (by_nodes_ ? classes_ : 0))),
       features_(padded(task.features.columns + (by_nodes_ ? 0 : classes_))),
       width_(by_nodes_ ? rows_ : features_),
+      own_columns_(by_nodes_ ? training_count(task) : task.features.columns),
+      training_places_(nodes_, -1),
       training_(population, task.train.labels, rows_, features_, classes_, task.steps),
       forward_(population.compile(training_.forward())),
       backward_(population.compile(training_.backward())) {
@@ -52,11 +54,13 @@ MetaGradient::MetaGradient(Population& population, const AttackTask& task)
   picks_ = population.share_matrix(picks);
   picks_transposed_ = population.share_matrix(transposed(picks));
   identity_ = {population.share(diagonal(width_, width_, 0, width_))};
-  class_columns_ = {population.share(
-      diagonal(padded(classes_), width_, by_nodes_ ? training_count(task) : task.features.columns, classes_))};
+  class_columns_ = {population.share(diagonal(padded(classes_), width_, own_columns_, classes_))};
 
   std::vector<int> guesses = task.guesses;
-  for (const int node : task.train.nodes) guesses[node] = -1;
+  for (int index = 0; index < training_count(task); ++index) {
+    guesses[task.train.nodes[index]] = -1;
+    training_places_[task.train.nodes[index]] = index;
+  }
   const float weight = 1 / static_cast<float>(nodes_ - training_count(task));
   loss_ = {{nodes_}, logits_[2], classes_, population.share(guesses), weight, reserve(nodes_, 1), errors_[0]};
 }
@@ -107,6 +111,29 @@ Factors MetaGradient::compute(const Spmm& means, const SurrogateWeights& start) 
   population_.run({{backward_}});
   population_.run_once(factorise(means));
   return {width_, {left_[0], left_[1], left_[2]}, {right_[0], right_[1], right_[2]}};
+}
+
+Csr MetaGradient::pattern(const Graph& graph) const {
+  Csr result{.rows = nodes_, .columns = 2 * width_};
+  const auto add = [&](int first, int count) {
+    for (int column = first; column < first + count; ++column) result.indices.push_back(column);
+  };
+  // Returns whether the node trains.
+  const auto add_own = [&](int node, int first) {
+    const int index = training_places_[node];
+    if (index >= 0) add(first + (by_nodes_ ? index : 0), by_nodes_ ? 1 : own_columns_);
+    return index >= 0;
+  };
+  for (int node = 0; node < nodes_; ++node) {
+    add_own(node, 0);
+    bool has_some = add_own(node, width_);
+    for (const int neighbour : graph.neighbours(node)) {
+      if (by_nodes_ || !has_some) has_some = add_own(neighbour, width_);
+    }
+    for (const int first : {0, width_}) add(first + own_columns_, classes_);
+    result.offsets.push_back(static_cast<int>(result.indices.size()));
+  }
+  return result;
 }
 
 }  // namespace gda

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "augment/attacks/unrolled_training.hpp"
+#include "core/graph.hpp"
 
 namespace gda {
 
@@ -24,6 +25,8 @@ class MetaGradient {
   int width() const { return width_; }
   // `means` is the normalised adjacency. The factors lack their scales.
   Factors compute(const Spmm& means, const SurrogateWeights& start);
+  // For each node, the columns where its `a` may be other than zero, with those of the classes last.
+  Csr pattern(const Graph& graph) const;
 
  private:
   using Powers = std::array<Output, Factors::kPowers>;
@@ -40,6 +43,8 @@ class MetaGradient {
   int rows_;       // padded, and with room for the classes if they are the factors' columns
   int features_;   // the same
   int width_;
+  int own_columns_;                   // those before the classes'
+  std::vector<int> training_places_;  // of each node, or below zero
   UnrolledTraining training_;
   Program* forward_;
   Program* backward_;

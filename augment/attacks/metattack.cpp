@@ -111,7 +111,7 @@ std::optional<Flip> Metattack::best_flip(const Graph& graph, const SurrogateWeig
   Factors factors = gradient_.compute(means, start);
   factors.scales = for_this_graph.share(scales);
   test_.current = degrees_of(graph);
-  return scan_.best(factors, graph, means.matrix, test_);
+  return scan_.best({for_this_graph, graph, means.matrix, test_, factors, gradient_.pattern(graph)});
 }
 
 }  // namespace gda

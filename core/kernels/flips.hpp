@@ -6,7 +6,8 @@
 //
 // the gradient by the edge between i and j is (a[i] . b[j] - shift[i]) + (a[j] . b[i] - shift[j]), where a node's shift
 // is what its degree does to the normalisation. The range of each column of b bounds the first half for all j at once,
-// so most pairs need no look. All outputs are overwritten.
+// so early in an attack most pairs need no look. Later most do, but a is sparse: the classes aside, it is zero unless
+// its node trains or has a neighbour that does. All outputs are overwritten.
 #pragma once
 
 #include <cmath>
@@ -84,13 +85,38 @@ struct DegreeTest {
   }
 };
 
-// For the node of each row, its best new edge to one of the first `width` nodes, if that gains more than `bar`. Else
-// its gain is `bar`. Removals are few enough to be looked at one by one.
-struct BestFlips : PerRow {
-  int width = 0;
-  Input products;
+// PackFactors' unswapped output, transposed. A row of the grid is a chunk of nodes.
+struct TransposeFactors : PerChunk {
+  Factors factors;
   Buffer<const std::uint32_t> nodes;
-  Input shifts;
+  Output output;
+};
+
+// The nodes as they are scanned, in whole tiles.
+struct ScanOrder {
+  static constexpr int kTile = 4 * kChunk;
+  // Of a node, or of all in a tile.
+  struct Summaries {
+    const float* bounds = nullptr;
+    const int* offsets = nullptr;
+    const int* columns = nullptr;  // where a may be other than zero
+  };
+  int count = 0;
+  Buffer<const std::uint32_t> nodes;
+  const float* shifts = nullptr;
+  Summaries of_nodes;
+  Summaries of_tiles;
+};
+
+// For the node of each row, its best new edge to one of the panel's, if that gains more than `bar`. Else its gain is
+// `bar`. Removals are few enough to be looked at one by one.
+struct BestFlips : PerRow {
+  ScanOrder order;
+  int first_row = 0;  // in the order, as is the panel
+  int panel_first = 0;
+  int panel_end = 0;
+  int width = 0;        // of a
+  Input transposed;     // so that neighbouring rows read the same cache lines
   SparseRows graph;     // a row is its own node, and then its neighbours in ascending order
   SparseRows original;  // likewise. An edge that was removed is not added again.
   DegreeTest test;

@@ -30,16 +30,18 @@
 namespace gda {
 
 // The kernels that need no schedule of their own.
-using MapKernel = std::variant<
-    Tick, FillUniform, Copy, Accumulate, SumRows, Activate, ActivateBackward, Adam, ClipGradients, CrossEntropy,
-    Consistency, Classify, TrackBest, SampleGaussian, SampleGaussianBackward, PairLogits, PositiveLinkLoss,
-    NegativeLinkLoss, PpoPolicyLoss, PpoValueLoss, AddRows, DropFeatures, DropEntries, CountClasses, F1Terms, Margins,
-    RankTerms, HeadScores, TargetGradients, ScoreGradients, HeadScoresBackward, Mix, MixCoefficientGradient,
-    MixSliceGradient, DrawPerturbation, AddSparse, AscendBySign, SamplePairs, SamplePairsBackward, SampleDegrees,
-    ScaleByDegree, SampledSum, PairFactors, RowDots, DivideByLongest, MarkLongest, DivideByLongestBackward,
-    SoftmaxBackward, Teleport, ClipEdges, ClipEdgesBackward, FactorRanges, FlipBounds, PackFactors, BestFlips,
-    ClearIdleRows, NextBatch, PlaceRows, GatherInputs, SumNeighbours, Pool, PoolBackward, BatchCrossEntropy, StoreRows,
-    ColumnMoments, NormScales, Normalise, NormaliseBackward, InverseLengths, ContrastSlopes, ContrastBackward>;
+using MapKernel =
+    std::variant<Tick, FillUniform, Copy, Accumulate, SumRows, Activate, ActivateBackward, Adam, ClipGradients,
+                 CrossEntropy, Consistency, Classify, TrackBest, SampleGaussian, SampleGaussianBackward, PairLogits,
+                 PositiveLinkLoss, NegativeLinkLoss, PpoPolicyLoss, PpoValueLoss, AddRows, DropFeatures, DropEntries,
+                 CountClasses, F1Terms, Margins, RankTerms, HeadScores, TargetGradients, ScoreGradients,
+                 HeadScoresBackward, Mix, MixCoefficientGradient, MixSliceGradient, DrawPerturbation, AddSparse,
+                 AscendBySign, SamplePairs, SamplePairsBackward, SampleDegrees, ScaleByDegree, SampledSum, PairFactors,
+                 RowDots, DivideByLongest, MarkLongest, DivideByLongestBackward, SoftmaxBackward, Teleport, ClipEdges,
+                 ClipEdgesBackward, FactorRanges, FlipBounds, PackFactors, TransposeFactors, BestFlips, ClearIdleRows,
+                 NextBatch, PlaceRows, GatherInputs, SumNeighbours, Pool, PoolBackward, BatchCrossEntropy, StoreRows,
+                 ColumnMoments, NormScales, Normalise, NormaliseBackward, InverseLengths, ContrastSlopes,
+                 ContrastBackward>;
 
 using Kernel = std::variant<MapKernel, Spmm, DegreeScales, Attend, Gemm>;
 using Kernels = std::vector<Kernel>;

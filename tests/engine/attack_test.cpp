@@ -163,6 +163,27 @@ TEST_CASE("the scan finds the best flip that the constraints allow") {
   });
 }
 
+TEST_CASE("a scan of several panels finds the best flip") {
+  constexpr int kNodes = 600;
+  const Graph original = untagged(sample_graph(kNodes, 20));
+  const Task source = sample_task(kNodes, 400, 3, true);
+  AttackTask task{sparse_copy(source.features), source.classes, source.train, {}, 3};
+  for (int node = 0; node < kNodes; ++node) task.guesses.push_back(node % task.classes);
+  const SurrogateWeights start = surrogate_start(task, 0);
+  for_each_device([&](Device& device) {
+    if (device.name().find("emulat") != std::string::npos) return;  // it would take a minute
+    const Dense gradient = whole_gradient(device, task, original, start);
+    Graph barring = original;  // has the steepest pairs, so that the scan must find ever less obvious ones
+    for (int round = 0; round < 8; ++round) {
+      int barred = 0;
+      const Flip expected = best_by_brute_force(gradient, barring, original, false, barred);
+      REQUIRE(
+          (Metattack(device, task, barring, false).best_flip(original, start).value_or(Flip{}).ends == expected.ends));
+      barring.flip(expected.ends);
+    }
+  });
+}
+
 TEST_CASE("no pair is flipped back, though that gains most") {
   constexpr int kNodes = 9;
   std::vector<Edge> edges;

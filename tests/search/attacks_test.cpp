@@ -63,14 +63,21 @@ TEST_CASE("a flip that is made twice is undone") {
   CHECK((report.graph == dataset.graph));
 }
 
-TEST_CASE("Metattack reads the training labels alone, and does more harm than DICE") {
+TEST_CASE("Metattack reads the training labels alone, flips no pair twice, and does more harm than DICE") {
   const Dataset dataset = demo_graph(400);
   Dataset hidden = dataset;
   std::fill(hidden.labels.begin() + std::ssize(dataset.split.train), hidden.labels.end(), kUnlabelled);
   const AttackReport report = run(dataset, {AttackMethod::kMetattack, 0.15});
   CHECK((run(hidden, {AttackMethod::kMetattack, 0.15}).flips == report.flips));
-  CHECK(accuracy_on(dataset, report.graph) <
-        accuracy_on(dataset, run(dataset, {AttackMethod::kDice, 0.15}).graph) - 0.05);
+  CHECK(std::set(report.flips.begin(), report.flips.end()).size() == report.flips.size());
+  const auto mean_accuracy = [&](AttackMethod method) {
+    constexpr int kSeeds = 3;
+    double sum = 0;
+    for (std::uint64_t seed = 0; seed < kSeeds; ++seed)
+      sum += accuracy_on(dataset, run(dataset, {method, 0.15, seed}).graph);
+    return sum / kSeeds;
+  };
+  CHECK(mean_accuracy(AttackMethod::kMetattack) < mean_accuracy(AttackMethod::kDice) - 0.05);
 }
 
 TEST_CASE("Metattack's surrogate converges on features of any scale, even if they are all but equal") {
