@@ -30,6 +30,7 @@ find_package(tomlplusplus REQUIRED)
 find_package(tsl-robin-map REQUIRED)
 
 include(cmake/Embed.cmake)
+include(cmake/Precompiled.cmake)
 
 if(GDA_CUDA)
   include(cmake/Cuda.cmake)
@@ -44,6 +45,11 @@ add_subdirectory(rl)
 add_subdirectory(api)
 add_subdirectory(cli)
 add_subdirectory(bench)
+
+gda_precompile(gda_engine_headers)
+gda_precompile(gda_json_headers <nlohmann/json.hpp>)
+gda_use_precompiled(gda_engine_headers gda_core gda_datasets gda_augment gda_rl)
+gda_use_precompiled(gda_json_headers gda_api gdarun gdabench)
 
 if(GDA_TESTS)
   enable_testing()

@@ -39,3 +39,6 @@ add_subdirectory(datasets)
 add_subdirectory(augment)
 add_subdirectory(search)
 add_subdirectory(programs)
+
+gda_precompile(gda_test_headers <doctest/doctest.h> <nlohmann/json.hpp>)
+gda_use_precompiled(gda_test_headers gda_engine_cases datasets_test augment_test search_test programs_test)

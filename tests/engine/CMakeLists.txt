@@ -5,7 +5,7 @@ add_library(gda_engine_cases OBJECT
   metrics_test.cpp networks_test.cpp products_test.cpp regimes_test.cpp sample_test.cpp tape_test.cpp
   torch_networks_test.cpp trainer_test.cpp)
 target_link_libraries(gda_engine_cases PUBLIC gda_augment gda_core doctest::doctest)
-set_source_files_properties(reference.cpp reference_networks.cpp rig.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(reference.cpp reference_networks.cpp rig.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 
 gda_add_test(engine_cpu SOURCES threads_test.cpp LIBRARIES gda_engine_cases gda_test_cpu)
 gda_add_test(engine_emulated SOURCES bands_test.cpp LIBRARIES gda_engine_cases gda_test_emulated)
