@@ -48,6 +48,7 @@ void extend_by_metattack(Device& device, const Dataset& dataset, const AttackOpt
   }
 }
 
+// A stored attack may have a pair twice.
 void apply_flips(const Graph& graph, AttackReport& report) {
   std::set<Edge> changed;
   for (const Edge flip : report.flips) {

@@ -23,8 +23,10 @@ double default_graph_budget(const Collection& collection, const GraphTask& task)
   constexpr double kEntriesPerNode = 32;  // that cost as much
   constexpr double kLeastSearch = 18;
   double nodes = 0;
-  for (const SmallGraph& graph : collection.graphs)
-    nodes += graph.graph.node_count() + graph.graph.adjacency().entries() / kEntriesPerNode;
+  for (const int original : collection.originals()) {
+    const Graph& graph = collection.graphs[original].graph;
+    nodes += graph.node_count() + graph.adjacency().entries() / kEntriesPerNode;
+  }
   const double one_each = static_cast<double>(task.folds.size()) * task.settings.epochs;
   return std::clamp(kWork / nodes, kLeastSearch * one_each, kMostSeeds * kWholeSearch * one_each);
 }

@@ -62,7 +62,6 @@ std::vector<Split> CollectionJob::make_splits() const {
   if (collection_.split) {
     if (choices_.folds || choices_.first_folds)
       refuse("--split", "gives the one fold; leave out --folds and --first-folds");
-
     return {*collection_.split};
   }
   const std::vector<int> originals = collection_.originals();
@@ -91,6 +90,11 @@ GraphTask CollectionJob::make_task(bool trains_on_children) const {
       choose_scoring(collection_.name, class_sizes(targets(known_graphs(collection_)), task.classes), settings_.metric);
   for (const Split& split : splits_) {
     if (split.train.size() < 2) refuse(collection_.name, "leaves fewer than two graphs to train on; add graphs");
+    if (!collection_.split && !can_score(task.scoring, targets(split.test), task.classes)) {
+      refuse(collection_.name,
+             "has too few graphs of a class for {} in every fold; give fewer --folds, or --metric accuracy",
+             kMetricNames[static_cast<int>(task.scoring.metric)]);
+    }
     task.folds.push_back({targets(trains_on_children ? with_children(collection_, split.train) : split.train),
                           targets(split.val), split.test});
   }

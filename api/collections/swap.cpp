@@ -2,6 +2,10 @@
 
 #include <unistd.h>
 
+#include <cerrno>
+#include <charconv>
+#include <csignal>
+
 #include "api/files.hpp"
 #include "core/stopwatch.hpp"
 #include "datasets/collections/formats.hpp"
@@ -27,6 +31,19 @@ void refuse_to_lose_files(const fs::path& out, bool overwrite, const fs::path& d
   if (fs::exists(out / "processed", error))
     refuse((out / "processed").string(),
            "is PyTorch Geometric's copy of the old set, which it would go on loading; delete it");
+}
+
+// Those of a swap that was killed while it wrote.
+void remove_stale_drafts(const fs::path& out) {
+  for (const fs::path& entry : fs::directory_iterator(out)) {
+    const std::string number = entry.extension().string();
+    pid_t process = 0;
+    if (entry.stem() != ".raw" || number.empty()) continue;
+    const char* end = number.data() + number.size();
+    if (std::from_chars(number.data() + 1, end, process).ptr == end && process > 0 && kill(process, 0) != 0 &&
+        errno == ESRCH)
+      fs::remove_all(entry);
+  }
 }
 
 }  // namespace
@@ -56,6 +73,7 @@ SwapReport swap_into(const fs::path& out, bool overwrite, const fs::path& data, 
   const Stopwatch watch;
   refuse_to_lose_files(out, overwrite, data);
   const OutFolder folder(out);
+  remove_stale_drafts(out);
   progress.note("swapping");
   SwapReport report = grow(device, collection, options);
   progress.note(fmt::format("writing {}", counted(collection.size(), "graph")));

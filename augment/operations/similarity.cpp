@@ -37,7 +37,7 @@ Operation remove_unlike_operation() {
           .score_edges = edge_cosines};
 }
 
-// A wrong edge does most harm at a training node, where the model learns from it (Li et al., 2023).
+// A wrong edge does most harm at a training node, where the model learns from it.
 Operation isolate_training_operation() {
   return {.name = "isolate_training",
           .most = kMagnitudes,

@@ -105,6 +105,7 @@ class GraphTrainer {
                                    encoding.columns(), input_bytes >> 30, device_.name()));
     }
     EncodedNodes nodes;
+    nodes.attributes.reserve(input_bytes / sizeof(float));
     for (const SmallGraph* graph : problem_.graphs) {
       first_inputs_.push_back(static_cast<int>(nodes.hashes.size()));
       nodes.add(*graph, encoding);

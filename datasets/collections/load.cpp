@@ -40,17 +40,21 @@ Collection read_path(const fs::path& path) {
     return files.has(name) ? read_one(files, name) : read_dgcnn_text(path.string(), read_file(path));
   }
   TextFiles files(fs::is_directory(path) ? text_folder(path) : path);
-  std::vector<std::string> names = main_files(files.names());
-  if (names.empty() && fs::is_directory(path)) {
+  const std::vector<std::string> texts = main_files(files.names());
+  std::vector<std::string> names;
+  for (const std::string& name : texts) names.push_back(fs::path(files.origin(name)).filename());
+  if (fs::is_directory(path) && (texts.empty() || !texts.front().ends_with(kTuEdges))) {
     for (const fs::path& file : files_in(path)) {
       if (ends_with(file, ".zip")) names.push_back(file.filename());
     }
-    if (names.size() == 1) return read_path(path / names.front());
   }
   if (names.empty())
     refuse(path.string(), "holds no collection; expected TU text, with a NAME_A.txt, or DGCNN's NAME.txt");
-  if (names.size() > 1) refuse(path.string(), "holds {}; give the path of the one to read", listed(names));
-  return read_one(files, names.front());
+  if (names.size() > 1) {
+    refuse(path.string(), "holds {}; {}give the path of the one to read", listed(names),
+           fs::is_directory(path) ? "" : "unpack it, and ");
+  }
+  return texts.empty() ? read_path(path / names.front()) : read_one(files, texts.front());
 }
 
 Split split_of(const Collection& collection, const fs::path& file) {

@@ -13,7 +13,8 @@ bool is_gap(char letter) {
 }
 
 // Of a line without blanks at its ends: whether it has a gap with no comma beside it.
-bool parts_without_commas(std::string_view line) {
+bool parts_without_commas(std::string line) {
+  std::erase(line, '"');
   for (auto gap = line.begin(); (gap = std::find_if(gap, line.end(), is_gap)) != line.end();) {
     const auto after = std::find_if_not(gap, line.end(), is_gap);
     if (gap[-1] != ',' && *after != ',') return true;
@@ -36,9 +37,10 @@ NumberLines::NumberLines(std::string origin, std::string text, Notes& notes)
     line = line.substr(0, line.find_last_not_of(kBlank) + 1).substr(line.find_first_not_of(kBlank));
     if (!parse_number(line.substr(0, line.find_first_of(kBlank))) && headings++ < kLongestHeading) {
       notes.push_back(fmt::format("Skipped {} as a heading: {}.", place(), excerpt(line)));
+      heading_ = fmt::format("; line {}, {}, is no number and was taken for a heading", line_, excerpt(line));
       continue;
     }
-    commas_part_ = !parts_without_commas(line);
+    commas_part_ = !parts_without_commas(std::string(line));
     offset_ = start;
     --line_;
     break;
@@ -61,7 +63,7 @@ bool NumberLines::next() {
       // A quoted cell may hold a comma.
       const bool is_quoted = *first == '"';
       const auto last = is_quoted ? std::find(++first, line.end(), '"') : std::find_if(first, line.end(), parts);
-      const std::string_view cell(first, last);
+      const std::string_view cell(std::find_if_not(first, last, is_gap), last);
       auto value = parse_number(cell);
       if (!value) value = parse_number(cell, ',');
       if (!value) refuse(place(), "{} is not a finite number", excerpt(cell));

@@ -21,12 +21,15 @@ class NumberLines {
 
   const std::string& origin() const { return origin_; }
   std::string place() const { return fmt::format("{}, line {}", origin_, line_); }
+  // The end of a message that lines are missing, if one was skipped.
+  const std::string& heading() const { return heading_; }
 
  private:
   std::string_view take_line();
 
   std::string origin_;
   std::string text_;
+  std::string heading_;
   std::size_t offset_ = 0;
   std::int64_t line_ = 0;
   bool commas_part_ = true;

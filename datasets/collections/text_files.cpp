@@ -30,7 +30,7 @@ TextFiles::File* TextFiles::add(const fs::path& path, std::string origin) {
   const std::string name = lower_case(path.filename().string());
   if (name.starts_with('.') || name.starts_with("readme") || !name.ends_with(".txt")) return nullptr;
   const auto [file, is_new] = files_.try_emplace(name, File{std::move(origin)});
-  if (!is_new) refuse(file->second.origin, "is there twice, or in two letter cases; keep one");
+  file->second.is_repeated = !is_new;
   return &file->second;
 }
 
@@ -42,6 +42,7 @@ std::vector<std::string> TextFiles::names() const {
 
 std::string TextFiles::take(const std::string& name) {
   File& file = files_.at(name);
+  if (file.is_repeated) refuse(file.origin, "is there twice, or in two letter cases; keep one");
   return file.text ? std::move(*file.text) : read_file(file.origin);
 }
 

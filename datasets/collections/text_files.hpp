@@ -22,6 +22,7 @@ class TextFiles {
   struct File {
     std::string origin;
     std::optional<std::string> text;  // of a zip's member
+    bool is_repeated = false;
   };
   File* add(const std::filesystem::path& path, std::string origin);
 

@@ -83,7 +83,8 @@ class TuReader {
       for (int column = 0; column < table.columns; ++column) table.values.push_back((lines.*value)(column));
     }
     if (table.rows < rows)
-      refuse(lines.origin(), "has {} of numbers for {}", counted(table.rows, "line"), counted(rows, noun));
+      refuse(lines.origin(), "has {} of numbers for {}{}", counted(table.rows, "line"), counted(rows, noun),
+             lines.heading());
     return table;
   }
 

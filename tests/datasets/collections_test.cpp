@@ -50,6 +50,7 @@ TEST_CASE("TU text gives its graphs, however it was saved") {
                                                                                {{", ", "  "}},
                                                                                {{", ", ";"}, {"\\.", ","}},
                                                                                {{"^", "\xef\xbb\xbf"}},
+                                                                               {{"([^,\n]+)", "\"$1\""}},
                                                                                {{"^", "My set\n\nfrom,to\n"}},
                                                                                {{"\n$", ""}},
                                                                                {{"([^, \n]+)", "\"$1\""}, {"\\.", ","}},
@@ -78,6 +79,7 @@ TEST_CASE("bad TU text is refused with its file and line") {
            {"graph_indicator", "1\n2000000000\n", "gives graph 2 no node"},
            {"graph_indicator", "", "has no nodes"},
            {"graph_labels", "1\n", "has 1 line of numbers for 2 graphs"},
+           {"graph_labels", "NA\n1\n", "line 1, \"NA\", is no number"},
            {"graph_labels", "1\n0.5\n", "line 2: a label is 0.5"},
            {"graph_labels", "1\nyes\n", "line 2: \"yes\" is not a finite number"},
            {"node_attributes", "1\n1e39\n", "does not fit"},
@@ -85,6 +87,13 @@ TEST_CASE("bad TU text is refused with its file and line") {
     const Scratch scratch;
     check_refusal(with(scratch, {{part, text}}), cause);
   }
+}
+
+TEST_CASE("a file that is there in two letter cases is refused only if it is read") {
+  const Scratch scratch;
+  const DataSource source = with(scratch, {{"notes", ""}, {"NOTES", ""}});
+  CHECK(load(source).size() == 2);
+  check_refusal(with(scratch, {{"a", ""}}), "is there twice");
 }
 
 TEST_CASE("DGCNN text gives its graphs, or says where it is wrong") {
@@ -99,6 +108,7 @@ TEST_CASE("DGCNN text gives its graphs, or says where it is wrong") {
   check_refusal(file("1\n2 0\n0 2 1\n0 0\n"), "line 3: the degree is 2");
   check_refusal(file("1 2\n"), "begins with the number of graphs");
   check_refusal({scratch.write("set.zip", "PK")}, "not a zip file");
+  check_refusal({scratch.folder()}, "give the path of the one");
 }
 
 TEST_CASE("written TU text reads back whole, with its parents, and a split may not score their children") {

@@ -13,7 +13,9 @@ TEST_CASE("swap writes a set that every command reads, says what it could not ma
   const Shell shell;
   write_set(shell, "set", awkward_collection(30, 3, true));
   const std::string swap = "gdarun swap set --grow ";
+  shell.write("more/.raw.2000000000/more_A.txt", "");  // no process has that number
   CHECK(shell.json(swap + "100 --out more").at("made") == 30);
+  CHECK(!shell.has("more/.raw.2000000000"));
   const nlohmann::json info = shell.json("gdarun info more");
   CHECK((info.at("graphs") == 60 && info.at("originals") == 30 && info.at("features") == 4 && info.at("classes") == 3));
   CHECK(shell.has("more/raw/more_edge_labels.txt"));
@@ -50,6 +52,10 @@ TEST_CASE("a collection's run folder predicts, and its policy trains, as the run
   shell.check_refusal("gdarun train set", "no labels");
 
   shell.check_refusal("gdarun train bare", "fewer --folds");
+  Collection lopsided = awkward_collection(60, 2, false);
+  for (int graph = 0; graph < lopsided.size(); ++graph) lopsided.labels[graph] = static_cast<int>(graph < 5);
+  write_set(shell, "lopsided", lopsided);
+  shell.check_refusal("gdarun train lopsided", "in every fold");
   shell.check_refusal("gdarun train bare --model gat --folds 2", "classifies nodes");
   shell.check_refusal("gdarun train bare --method dropedge", "gams or graphcl");
   shell.check_refusal("gdarun search bare --communities 2", "for one graph");
