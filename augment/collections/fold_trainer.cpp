@@ -53,7 +53,8 @@ std::vector<GraphOutcome> FoldTrainer::train(std::span<const FoldOrder> orders, 
     int taken = 0;
     for (const auto& [fold, indices] : folds) {
       chosen.insert(chosen.end(), indices.begin(), indices.end());
-      if (++taken % at_once == 0 || taken == std::ssize(folds))
+      ++taken;
+      if (taken % at_once == 0 || taken == std::ssize(folds))
         train_together(orders, std::exchange(chosen, {}), listener, outcomes);
     }
   }

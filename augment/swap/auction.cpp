@@ -94,7 +94,11 @@ std::vector<int> best_assignment(const Matrix& benefits) {
   const double range = double{most} - least;
   if (range == 0) return all_below(benefits.rows);
   Auction auction(benefits);
-  for (double share = 1 / kShrinks; share > 2 * kAuctionTolerance; share /= kShrinks) auction.run(share * range);
+  double share = 1 / kShrinks;
+  while (share > 2 * kAuctionTolerance) {
+    auction.run(share * range);
+    share /= kShrinks;
+  }
   return auction.run(kAuctionTolerance * range);
 }
 

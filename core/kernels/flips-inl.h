@@ -137,7 +137,8 @@ GDA_LANES void apply(const BestFlips& kernel, const Member& member, int row) {
       gains[at / kChunk] = -order.shifts[own] - load(order.shifts + first + at);
     add_products(gains, order.of_nodes, own, a + own, b + first, order.count);
     add_products(gains, order.of_tiles, tile, b + own, a + first, order.count);
-    for (float gain = largest_of(gains); gain > best; gain = largest_of(gains)) {
+    while (largest_of(gains) > best) {
+      const float gain = largest_of(gains);
       const auto other = static_cast<int>(order.nodes.of(member)[first + strike_out(gains, gain)]);
       if (!may_join(kernel, node, other)) continue;
       best = gain;
