@@ -37,7 +37,7 @@ inline constexpr int kBlockDepth = 128;  // the right's share of a tile stays in
 // without this multiplies matrices that are beyond its cache at a third of the speed.
 struct Lookahead {
   GDA_LANES void step() {
-    __builtin_prefetch(at);
+    prefetch(at);
     at += stride;
   }
   const float* at;

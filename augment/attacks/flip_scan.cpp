@@ -18,7 +18,7 @@ int fewer(int rows) { return ceil_div(rows, SumRows::kFanIn); }
 FlipScan::FlipScan(Population& population, const Graph& original, int factor_width)
     : population_(population),
       original_(original),
-      original_rows_(population.share_matrix(plain_view(original).matrix).matrix),
+      original_rows_(population.share_pattern(plain_view(original).matrix)),
       nodes_(original.node_count()),
       tiled_nodes_(ceil_div(nodes_, kTile) * kTile),
       width_(4 * factor_width),
@@ -49,7 +49,8 @@ std::vector<float> FlipScan::bounds_of(const Factors& factors) const {
 std::optional<Flip> FlipScan::best(const ScanInput& input) const {
   const Graph& graph = input.graph;
   const std::vector<float> bounds = bounds_of(input.factors);
-  std::optional<Flip> best = best_addition(input, order_of(input, bounds));
+  const std::vector<float> shifts = population_.download(shifts_, nodes_);
+  std::optional<Flip> best = best_addition(input, order_of(input, bounds, shifts));
   std::vector<Edge> edges = graph.edges();
   std::erase_if(edges, [&](Edge edge) {
     const auto [lower, higher] = std::minmax({graph.degree(edge.source), graph.degree(edge.target)});
@@ -58,14 +59,15 @@ std::optional<Flip> FlipScan::best(const ScanInput& input) const {
   });
   for (std::span<const Edge> rest = edges; !rest.empty();) {
     const auto count = std::min<std::size_t>(rest.size(), nodes_ / 2);
-    try_removals(input.factors, rest.first(count), best);
+    try_removals(input.factors, shifts, rest.first(count), best);
     rest = rest.subspan(count);
   }
   return best;
 }
 
 // Of as many edges as there is room to pack both ends of.
-void FlipScan::try_removals(const Factors& factors, std::span<const Edge> edges, std::optional<Flip>& best) const {
+void FlipScan::try_removals(const Factors& factors, std::span<const float> shifts, std::span<const Edge> edges,
+                            std::optional<Flip>& best) const {
   const auto count = static_cast<int>(edges.size());
   std::vector<std::uint32_t> ends(2 * edges.size());
   std::ranges::transform(edges, std::ranges::transform(edges, ends.begin(), &Edge::source).out, &Edge::target);
@@ -75,7 +77,6 @@ void FlipScan::try_removals(const Factors& factors, std::span<const Edge> edges,
                         PackFactors{{count, width_}, factors, order_ + count, true, targets},
                         RowDots{{count}, width_, packed_, targets, gains_}});
   const std::vector<float> products = population_.download(gains_, count);
-  const std::vector<float> shifts = population_.download(shifts_, nodes_);
   for (int index = 0; index < count; ++index) {
     const float gain = shifts[edges[index].source] + shifts[edges[index].target] - products[index];
     if (!best || gain > best->gain) best = {edges[index], gain};
@@ -83,7 +84,8 @@ void FlipScan::try_removals(const Factors& factors, std::span<const Edge> edges,
 }
 
 // A pair costs the columns of the later node and those of the earlier one's whole tile, so the fewest come first.
-ScanOrder FlipScan::order_of(const ScanInput& input, std::span<const float> bounds) const {
+ScanOrder FlipScan::order_of(const ScanInput& input, std::span<const float> bounds,
+                             std::span<const float> all_shifts) const {
   std::vector<std::tuple<std::size_t, int, int, float, int>> keys;
   for (int node = 0; node < nodes_; ++node) {
     const std::span<const int> columns = input.pattern.row(node);
@@ -92,7 +94,6 @@ ScanOrder FlipScan::order_of(const ScanInput& input, std::span<const float> boun
   std::ranges::sort(keys);
   keys.resize(tiled_nodes_, keys.back());  // whose pairs are merely seen again
 
-  const std::vector<float> all_shifts = population_.download(shifts_, nodes_);
   std::vector<int> nodes;
   std::vector<float> shifts;
   std::vector<float> node_bounds;

@@ -34,9 +34,10 @@ class FlipScan {
 
  private:
   std::vector<float> bounds_of(const Factors& factors) const;
-  ScanOrder order_of(const ScanInput& input, std::span<const float> bounds) const;
+  ScanOrder order_of(const ScanInput& input, std::span<const float> bounds, std::span<const float> all_shifts) const;
   std::optional<Flip> best_addition(const ScanInput& input, const ScanOrder& order) const;
-  void try_removals(const Factors& factors, std::span<const Edge> edges, std::optional<Flip>& best) const;
+  void try_removals(const Factors& factors, std::span<const float> shifts, std::span<const Edge> edges,
+                    std::optional<Flip>& best) const;
 
   Population& population_;
   const Graph& original_;
